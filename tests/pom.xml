@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.miniwal</groupId>
+    <artifactId>miniwal</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>miniwal-tests</artifactId>
+  <description>Tests that cross modules or need real programs.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-simdisk</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

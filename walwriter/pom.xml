@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.miniwal</groupId>
+    <artifactId>miniwal</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>miniwal-walwriter</artifactId>
+  <description>Background flushing, and making segments ahead of need.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-wal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-simdisk</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
