@@ -1,0 +1,37 @@
+package dev.miniwal.wal;
+
+/**
+ * Hears what the log does. Each call comes on the thread that did the work, often under a lock of the engine, so it
+ * must be quick, must be safe for many threads, and must not call back into the engine. What it throws is logged.
+ */
+public interface WalListener {
+    /** A record is in the log's buffers. */
+    default void inserted(long startLsn, long endLsn, int resourceManager, int type) {}
+
+    /** The log is durable up to a position. */
+    default void flushed(long lsn) {}
+
+    /** A segment is complete and synced, and writing moves on to the next. */
+    default void switched(String finishedSegment) {}
+
+    /** A new segment file has its name. */
+    default void created(String segment) {}
+
+    /** An old segment was renamed for reuse. */
+    default void recycled(String oldName, String newName) {}
+
+    /** A segment file was deleted. */
+    default void removed(String segment) {}
+
+    /** A checkpoint counts: recovery would now start at its redo point. */
+    default void checkpointed(Lsn redo) {}
+
+    /** Recovery replayed a record. */
+    default void redone(LogRecord record) {}
+
+    /** A thread passed an injection point whose action is {@code notice}. */
+    default void noticed(InjectionPoint point) {}
+
+    /** The engine stopped itself after a failure. */
+    default void panicked(EngineStoppedException reason) {}
+}

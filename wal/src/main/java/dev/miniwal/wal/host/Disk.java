@@ -1,0 +1,206 @@
+package dev.miniwal.wal.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.miniwal.wal.DiskException;
+import dev.miniwal.wal.EngineStoppedException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+
+/**
+ * The one door to the file system. Writing, syncing a file and syncing its directory are separate calls, and each
+ * promises only its own part: bytes are durable once their file is synced, and a name once its directory is.
+ *
+ * <p>Every call throws {@link DiskException} if it fails, and {@link EngineStoppedException} once the {@link Fuse} has
+ * blown. A failed sync blows it. Safe for any thread, and untroubled by interrupts.
+ */
+public final class Disk {
+    /** A file operation that {@link Disk} has no method for. */
+    @FunctionalInterface
+    public interface Operation<T> {
+        T run() throws IOException;
+    }
+
+    private final Scheduler scheduler;
+    private final Fuse fuse;
+    private final BooleanSupplier fsync;
+    private final boolean panicOnSyncFailure;
+    private final Mutex directorySyncLock;
+    private final AtomicInteger operationsUnderWay = new AtomicInteger();
+    private final Set<DiskFile> openFiles = new LinkedHashSet<>();
+
+    Disk(Scheduler scheduler, Fuse fuse, BooleanSupplier fsync, boolean panicOnSyncFailure) {
+        this.scheduler = scheduler;
+        this.fuse = fuse;
+        this.fsync = fsync;
+        this.panicOnSyncFailure = panicOnSyncFailure;
+        this.directorySyncLock = new Mutex(scheduler);
+    }
+
+    public DiskFile open(Path path, OpenOption... options) {
+        return perform("open", path, () -> {
+            var channel = AsynchronousFileChannel.open(path, Set.of(options), SameThreadExecutor.INSTANCE);
+            DiskFile file = new DiskFile(this, path, channel);
+            synchronized (openFiles) {
+                openFiles.add(file);
+            }
+            return file;
+        });
+    }
+
+    /** Whether the name exists. Unlike {@link Files#exists}, this does not take an I/O error for a no. */
+    public boolean exists(Path path) {
+        return perform("look up", path, () -> {
+            try {
+                Files.readAttributes(path, BasicFileAttributes.class);
+                return true;
+            } catch (NoSuchFileException absent) {
+                return false;
+            }
+        });
+    }
+
+    /** The names in a directory, sorted. */
+    public List<String> list(Path directory) {
+        return perform("list", directory, () -> {
+            try (Stream<Path> entries = Files.list(directory)) {
+                return entries.map(entry -> entry.getFileName().toString())
+                        .sorted()
+                        .toList();
+            } catch (UncheckedIOException e) {
+                throw e.getCause();
+            }
+        });
+    }
+
+    public void createDirectories(Path directory) {
+        // Files.createDirectories takes a symbolic link to a directory for a file, on some JDKs.
+        perform(
+                "create",
+                directory,
+                () -> Files.isDirectory(directory) ? directory : Files.createDirectories(directory));
+    }
+
+    /** Renames atomically, replacing the target if there is one. */
+    public void rename(Path source, Path target) {
+        perform("rename", source, () -> Files.move(source, target, StandardCopyOption.ATOMIC_MOVE));
+    }
+
+    /** Deletes a file if it is there. */
+    public void delete(Path path) {
+        perform("delete", path, () -> Files.deleteIfExists(path));
+    }
+
+    /** Makes every creation, rename and deletion in a directory durable. */
+    public void syncDirectory(Path directory) {
+        // The kernel gives an error to one caller only, who may not be the one whose change failed. Taking turns
+        // ensures that nobody else's sync returns success before that error has stopped the engine.
+        directorySyncLock.lock();
+        try {
+            syncFile(directory);
+        } finally {
+            directorySyncLock.unlock();
+        }
+    }
+
+    /** Syncs a file that is not open. */
+    public void syncFile(Path path) {
+        try (DiskFile file = open(path, StandardOpenOption.READ)) {
+            file.sync();
+        }
+    }
+
+    /** Gives a small file new content, durably. A crash leaves the old content or the new, and never a mixture. */
+    public void replace(Path path, byte[] content) {
+        Path temporary = path.resolveSibling(path.getFileName() + ".tmp");
+        delete(temporary);
+        try (DiskFile file = open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            file.write(ByteBuffer.wrap(content), 0);
+            // Without this, a crash could leave the final name on an empty file.
+            file.sync();
+        }
+        rename(temporary, path);
+        syncDirectory(requireNonNull(path.toAbsolutePath().getParent()));
+    }
+
+    /** Runs any other operation under the same rules. {@code action} completes the words "could not". */
+    public <T> T perform(String action, Path path, Operation<T> operation) {
+        begin();
+        try {
+            return operation.run();
+        } catch (IOException e) {
+            throw new DiskException(action, path, e);
+        } finally {
+            end();
+        }
+    }
+
+    /** Waits for operations that began before the fuse blew, then closes every file. */
+    public void closeAll() {
+        for (int attempt = 0; operationsUnderWay.get() > 0; attempt++) {
+            scheduler.spin(attempt);
+        }
+        List<DiskFile> files;
+        synchronized (openFiles) {
+            files = List.copyOf(openFiles);
+        }
+        files.forEach(DiskFile::close);
+    }
+
+    void begin() {
+        scheduler.switchPoint();
+        operationsUnderWay.incrementAndGet();
+        if (fuse.isBlown()) {
+            end();
+            fuse.check();
+        }
+    }
+
+    void end() {
+        operationsUnderWay.decrementAndGet();
+    }
+
+    void sync(Path path, AsynchronousFileChannel channel, boolean metadata) {
+        if (!fsync.getAsBoolean()) {
+            return;
+        }
+        begin();
+        try {
+            channel.force(metadata);
+        } catch (IOException e) {
+            if (panicOnSyncFailure) {
+                // Linux may have dropped the data and marked its pages clean, so a retry would prove nothing.
+                throw fuse.panic(new DiskException("sync", path, e));
+            }
+            perform("sync", path, () -> retry(channel, metadata));
+        } finally {
+            end();
+        }
+    }
+
+    private static boolean retry(AsynchronousFileChannel channel, boolean metadata) throws IOException {
+        channel.force(metadata);
+        return true;
+    }
+
+    void forget(DiskFile file) {
+        synchronized (openFiles) {
+            openFiles.remove(file);
+        }
+    }
+}

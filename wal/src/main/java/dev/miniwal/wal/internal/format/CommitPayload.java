@@ -1,0 +1,47 @@
+package dev.miniwal.wal.internal.format;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static org.agrona.BitUtil.SIZE_OF_BYTE;
+import static org.agrona.BitUtil.SIZE_OF_LONG;
+
+import dev.miniwal.wal.LogRecord;
+import org.agrona.MutableDirectBuffer;
+
+/**
+ * The main data of COMMIT and ABORT: PostgreSQL's timestamp, and after a COMMIT's, our witness.
+ *
+ * <pre>
+ *  | i64 timestamp | u64 witness |
+ * </pre>
+ *
+ * <p>The witness is the end of the last record that was wholly flushed when the COMMIT was inserted. A power cut can
+ * tear only what was not flushed, so a bad record below an intact witness is damage.
+ */
+public final class CommitPayload {
+    private static final int TIMESTAMP_OFFSET = 0;
+    private static final int WITNESS_OFFSET = TIMESTAMP_OFFSET + SIZE_OF_LONG;
+    public static final int ABORT_SIZE = WITNESS_OFFSET;
+    public static final int COMMIT_SIZE = WITNESS_OFFSET + SIZE_OF_LONG;
+
+    /** Every COMMIT of ours is this long: a header, a tag and a length, then the payload. */
+    public static final int COMMIT_RECORD_LENGTH = RecordHeader.SIZE + 2 * SIZE_OF_BYTE + COMMIT_SIZE;
+
+    private CommitPayload() {}
+
+    public static void put(MutableDirectBuffer payload, long timestamp, long witnessLsn) {
+        payload.putLong(TIMESTAMP_OFFSET, timestamp, LITTLE_ENDIAN);
+        payload.putLong(WITNESS_OFFSET, witnessLsn, LITTLE_ENDIAN);
+    }
+
+    public static long timestamp(LogRecord record) {
+        return record.data().getLong(TIMESTAMP_OFFSET);
+    }
+
+    /** The witness, or 0 if the record is not a COMMIT of ours. */
+    public static long witnessLsn(LogRecord record) {
+        boolean ours = RecordKind.COMMIT.matches(record)
+                && record.type() == RecordKind.COMMIT.type()
+                && record.data().remaining() == COMMIT_SIZE;
+        return ours ? record.data().getLong(WITNESS_OFFSET) : 0;
+    }
+}

@@ -1,0 +1,203 @@
+package dev.miniwal.wal.internal.read;
+
+import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
+import static java.util.Objects.requireNonNull;
+
+import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.Safeguard;
+import dev.miniwal.wal.internal.format.LogIdentity;
+import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.internal.format.PageHeader;
+import dev.miniwal.wal.internal.format.RecordHeader;
+import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.wal.internal.format.ResourceManagers;
+import java.util.Arrays;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins pages into records, and stops at the first one that fails a check. For one thread.
+ *
+ * <p>It only ever reads, and passes no judgement on why the log ends where it does: see {@link LogEnd}.
+ */
+public final class LogReader {
+    /** PostgreSQL's limit, which is above ours. */
+    private static final long MAX_RECORD_BYTES = 1020L << 20;
+
+    private final LogLayout layout;
+    private final PageCursor pages;
+    private final boolean checkCrc;
+    private final boolean checkPositions;
+
+    private long lastRecordLsn;
+    private long goodUpToLsn;
+    private @Nullable LogEnd end;
+
+    // The record being assembled.
+    private long startLsn;
+    private long pageLsn;
+
+    public LogReader(SegmentSource source, LogIdentity log) {
+        this(source, log, safeguard -> true);
+    }
+
+    public LogReader(SegmentSource source, LogIdentity log, Predicate<Safeguard> upheld) {
+        this.layout = log.layout();
+        this.checkCrc = upheld.test(Safeguard.RECORD_CRC);
+        this.checkPositions = upheld.test(Safeguard.POSITION_CHECKS);
+        this.pages = new PageCursor(source, log, checkPositions);
+    }
+
+    /** Continues at a position where a record is known to start, or where one ended. */
+    public void seek(long lsn) {
+        lastRecordLsn = 0;
+        goodUpToLsn = lsn;
+        end = null;
+    }
+
+    /** Continues at the first record that starts at or after any position. */
+    public void seekFirstRecordFrom(long lsn) {
+        // Only a page header tells where a record starts, so walk from there, past any page that is all one record.
+        long page = LogLayout.pageStart(lsn);
+        while (pages.tryMoveTo(page) && firstRecordOn(page) >= page + PAGE_SIZE) {
+            page += PAGE_SIZE;
+        }
+        seek(pages.tryMoveTo(page) ? firstRecordOn(page) : page);
+        while (layout.recordStart(goodUpToLsn) < lsn) {
+            LogRecord record = next();
+            if (record == null) {
+                return;
+            }
+            if (record.start().value() >= lsn) {
+                seek(record.start().value());
+            }
+        }
+    }
+
+    private long firstRecordOn(long page) {
+        long continued =
+                pages.header().has(PageHeader.CONTINUES_RECORD) ? pages.header().remainingLength() : 0;
+        return page + layout.pageHeaderSize(page) + LogLayout.padded((int) Math.min(continued, PAGE_SIZE));
+    }
+
+    /** The next record, or null where the log ends for now. A later call looks at the files again. */
+    public @Nullable LogRecord next() {
+        if (end != null) {
+            pages.forget();
+            end = null;
+        }
+        try {
+            LogRecord record = read();
+            lastRecordLsn = startLsn;
+            boolean switches = RecordKind.SWITCH.matches(record);
+            goodUpToLsn = switches
+                    ? layout.segmentCeiling(record.end().value())
+                    : record.end().value();
+            return record;
+        } catch (Rejection rejection) {
+            end = endAt(rejection);
+            return null;
+        }
+    }
+
+    /** Why {@link #next()} returned null. */
+    public LogEnd end() {
+        return requireNonNull(end, "the reader has not reached an end");
+    }
+
+    private LogEnd endAt(Rejection rejection) {
+        long previousLsn = lastRecordLsn;
+        if (pageLsn > startLsn) {
+            return new LogEnd(previousLsn, goodUpToLsn, pageLsn, startLsn, rejection.reason);
+        }
+        if (startLsn > layout.recordStart(goodUpToLsn)) {
+            // A torn record was given up on this page, and then the record that says so was torn too.
+            return new LogEnd(previousLsn, goodUpToLsn, pageLsn, layout.recordStart(goodUpToLsn), rejection.reason);
+        }
+        return new LogEnd(previousLsn, goodUpToLsn, goodUpToLsn, 0, rejection.reason);
+    }
+
+    private LogRecord read() throws Rejection {
+        byte[] bytes = assemble(layout.recordStart(goodUpToLsn));
+        while (bytes == null) {
+            bytes = assemble(layout.recordStart(pageLsn));
+        }
+        RecordHeader header = new RecordHeader(bytes);
+        if (checkCrc && !header.checksumMatches()) {
+            throw rejected("has a wrong checksum");
+        }
+        try {
+            return BodyDecoder.decode(bytes, header, startLsn, layout.recordEnd(startLsn, bytes.length));
+        } catch (Rejection malformed) {
+            throw rejected(malformed.reason);
+        }
+    }
+
+    /** Gathers a record's bytes from its pages. Returns null if a later page says that the record was given up. */
+    private byte @Nullable [] assemble(long recordLsn) throws Rejection {
+        startLsn = recordLsn;
+        pageLsn = LogLayout.pageStart(recordLsn);
+        int totalLength = readLength();
+        byte[] bytes = new byte[Math.min(totalLength, 2 * PAGE_SIZE)];
+        int gathered = 0;
+        for (long lsn = recordLsn; gathered < totalLength; lsn = layout.recordStart(pageLsn + PAGE_SIZE)) {
+            if (gathered > 0 && !turnPage(totalLength - gathered)) {
+                return null;
+            }
+            int length = Math.min(totalLength - gathered, LogLayout.roomOnPage(lsn));
+            if (gathered + length > bytes.length) {
+                // Memory grows only as pages confirm the length, so a length of garbage costs none.
+                bytes = Arrays.copyOf(bytes, (int) Math.min(totalLength, 4L * bytes.length));
+            }
+            pages.page().getBytes((int) (lsn - pageLsn), bytes, gathered, length);
+            if (gathered < RecordHeader.SIZE && gathered + length >= RecordHeader.SIZE) {
+                check(new RecordHeader(bytes));
+            }
+            gathered += length;
+        }
+        return bytes;
+    }
+
+    private int readLength() throws Rejection {
+        pages.moveTo(pageLsn);
+        if (startLsn == layout.recordStart(pageLsn) && pages.header().has(PageHeader.CONTINUES_RECORD)) {
+            throw rejected("lies where the page continues another record");
+        }
+        long totalLength = RecordHeader.totalLengthAt(pages.page(), (int) (startLsn - pageLsn));
+        if (totalLength < RecordHeader.SIZE || totalLength > MAX_RECORD_BYTES) {
+            throw rejected("has the invalid length " + totalLength);
+        }
+        return (int) totalLength;
+    }
+
+    private boolean turnPage(int missingBytes) throws Rejection {
+        pageLsn += PAGE_SIZE;
+        pages.moveTo(pageLsn);
+        PageHeader header = pages.header();
+        if (header.has(PageHeader.ABANDONS_RECORD)) {
+            return false;
+        }
+        if (!header.has(PageHeader.CONTINUES_RECORD) || header.remainingLength() != missingBytes) {
+            throw rejected("lacks " + missingBytes + " bytes, but the page at " + Lsn.format(pageLsn) + " offers "
+                    + header.remainingLength());
+        }
+        return true;
+    }
+
+    private void check(RecordHeader header) throws Rejection {
+        if (!ResourceManagers.isValid(header.resourceManager())) {
+            throw rejected("has the invalid resource manager " + header.resourceManager());
+        }
+        // Behind a torn page header lie whole records of the segment's earlier life. Only this link exposes them.
+        long previousLsn = header.previousLsn();
+        boolean linked = lastRecordLsn == 0 ? previousLsn < startLsn : previousLsn == lastRecordLsn;
+        if (checkPositions && !linked) {
+            throw rejected("links back to " + Lsn.format(previousLsn) + ", which is not the record before it");
+        }
+    }
+
+    private Rejection rejected(String fault) {
+        return new Rejection("the record at " + Lsn.format(startLsn) + " " + fault);
+    }
+}

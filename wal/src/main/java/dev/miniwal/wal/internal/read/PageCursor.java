@@ -1,0 +1,162 @@
+package dev.miniwal.wal.internal.read;
+
+import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
+
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.internal.format.LogIdentity;
+import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.internal.format.PageHeader;
+import java.nio.ByteBuffer;
+import java.util.Locale;
+import java.util.Optional;
+import org.agrona.DirectBuffer;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/** The page that a reader is on. It reads ahead, and checks that a page belongs where it was found. */
+public final class PageCursor {
+    private static final int READ_AHEAD_BYTES = 16 * PAGE_SIZE;
+
+    private final SegmentSource source;
+    private final LogIdentity log;
+    private final boolean checkAddress;
+    private final ByteBuffer chunk = ByteBuffer.allocate(READ_AHEAD_BYTES);
+    private final UnsafeBuffer chunkView = new UnsafeBuffer(chunk.array());
+    private final UnsafeBuffer page = new UnsafeBuffer(chunk.array());
+    private final PageHeader header = new PageHeader();
+
+    private long chunkLsn;
+    private int chunkLength;
+    private long checkedPageLsn = -1;
+
+    public PageCursor(SegmentSource source, LogIdentity log, boolean checkAddress) {
+        this.source = source;
+        this.log = log;
+        this.checkAddress = checkAddress;
+    }
+
+    /** Learns which log a segment belongs to from its first page. Empty if that is no page of a known format. */
+    public static Optional<LogIdentity> identify(SegmentSource source, String segmentName) {
+        ByteBuffer bytes = ByteBuffer.allocate(PageHeader.LONG_SIZE);
+        source.read(segmentName, 0, bytes);
+        PageHeader first = new PageHeader().wrap(new UnsafeBuffer(bytes.array()), 0);
+        if (!PageHeader.READABLE_MAGICS.contains(first.magic())
+                || !first.has(PageHeader.LONG_HEADER)
+                || !LogLayout.isValidSegmentSize(first.segmentSize())) {
+            return Optional.empty();
+        }
+        int timeline = LogLayout.timelineOf(segmentName);
+        return Optional.of(
+                new LogIdentity(first.magic(), first.systemId(), timeline, new LogLayout(first.segmentSize())));
+    }
+
+    /** Moves to a page if it is there, whatever it holds. */
+    public boolean tryLoad(long pageLsn) {
+        try {
+            load(pageLsn);
+            return true;
+        } catch (Rejection missing) {
+            return false;
+        }
+    }
+
+    /** Moves to a page if it is there and was written for this place in this log. */
+    public boolean tryMoveTo(long pageLsn) {
+        try {
+            moveTo(pageLsn);
+            return true;
+        } catch (Rejection notOurs) {
+            return false;
+        }
+    }
+
+    public DirectBuffer page() {
+        return page;
+    }
+
+    public PageHeader header() {
+        return header;
+    }
+
+    void moveTo(long pageLsn) throws Rejection {
+        if (pageLsn != checkedPageLsn) {
+            load(pageLsn);
+            check(pageLsn);
+            checkedPageLsn = pageLsn;
+        }
+    }
+
+    void load(long pageLsn) throws Rejection {
+        checkedPageLsn = -1;
+        if (pageLsn < chunkLsn || pageLsn + PAGE_SIZE > chunkLsn + chunkLength) {
+            readFrom(pageLsn);
+        }
+        page.wrap(chunkView, (int) (pageLsn - chunkLsn), PAGE_SIZE);
+        header.wrap(page, 0);
+    }
+
+    /** Drops what was read ahead, so that a log that is still growing is seen as it is now. */
+    void forget() {
+        chunkLength = 0;
+        checkedPageLsn = -1;
+    }
+
+    private void readFrom(long pageLsn) throws Rejection {
+        int offset = log.layout().offsetInSegment(pageLsn);
+        chunk.clear().limit(Math.min(READ_AHEAD_BYTES, log.layout().segmentSize() - offset));
+        chunkLsn = pageLsn;
+        chunkLength = 0;
+        chunkLength = source.read(log.fileNameAt(pageLsn), offset, chunk);
+        if (chunkLength == SegmentSource.MISSING) {
+            throw new Rejection("the segment is missing");
+        }
+        if (chunkLength < PAGE_SIZE) {
+            throw new Rejection("the segment is too short to hold the page at " + Lsn.format(pageLsn));
+        }
+    }
+
+    private void check(long pageLsn) throws Rejection {
+        boolean opensSegment = log.layout().offsetInSegment(pageLsn) == 0;
+        if (header.magic() != log.magic()) {
+            throw mismatch(pageLsn, "magic number", hex(header.magic()), hex(log.magic()));
+        }
+        if ((header.flags() & ~PageHeader.KNOWN_FLAGS) != 0 || header.has(PageHeader.LONG_HEADER) != opensSegment) {
+            throw new Rejection("the page at " + Lsn.format(pageLsn) + " has invalid flags " + hex(header.flags()));
+        }
+        if (opensSegment) {
+            checkLongHeader(pageLsn);
+        }
+        // A recycled segment is full of valid pages. Only their address says that they are from an earlier life.
+        if (checkAddress && header.address() != pageLsn) {
+            throw mismatch(pageLsn, "address", Lsn.format(header.address()), Lsn.format(pageLsn));
+        }
+        if (header.timeline() < 1 || header.timeline() > log.timeline()) {
+            throw mismatch(pageLsn, "timeline", header.timeline(), log.timeline());
+        }
+    }
+
+    private void checkLongHeader(long pageLsn) throws Rejection {
+        if (header.systemId() != log.systemId()) {
+            throw mismatch(
+                    pageLsn,
+                    "system id",
+                    Long.toUnsignedString(header.systemId()),
+                    Long.toUnsignedString(log.systemId()));
+        }
+        if (header.segmentSize() != log.layout().segmentSize()) {
+            throw mismatch(
+                    pageLsn, "segment size", header.segmentSize(), log.layout().segmentSize());
+        }
+        if (header.pageSize() != PAGE_SIZE) {
+            throw mismatch(pageLsn, "page size", header.pageSize(), PAGE_SIZE);
+        }
+    }
+
+    private static Rejection mismatch(long pageLsn, String field, Object found, Object expected) {
+        return new Rejection(
+                "the page at " + Lsn.format(pageLsn) + " has " + field + " " + found + ", expected " + expected);
+    }
+
+    private static String hex(int halfWord) {
+        return String.format(Locale.ROOT, "%04X", halfWord);
+    }
+}
