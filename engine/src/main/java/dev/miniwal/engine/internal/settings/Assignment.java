@@ -1,0 +1,10 @@
+package dev.miniwal.engine.internal.settings;
+
+import java.util.Locale;
+
+/** A name and a value as someone wrote them, before either is checked. */
+record Assignment(String name, String text, Origin origin) {
+    Assignment {
+        name = name.toLowerCase(Locale.ROOT);
+    }
+}

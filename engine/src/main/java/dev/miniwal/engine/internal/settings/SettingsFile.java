@@ -1,0 +1,106 @@
+package dev.miniwal.engine.internal.settings;
+
+import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.engine.settings.SettingException.Kind;
+import dev.miniwal.engine.settings.TextFiles;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads a settings file, and the files that it includes, into one list of assignments in their order. */
+final class SettingsFile {
+    private static final int MAX_DEPTH = 10;
+
+    private final List<Assignment> assignments = new ArrayList<>();
+
+    private SettingsFile() {}
+
+    /** A missing file is an empty one. */
+    static List<Assignment> read(Path file) {
+        SettingsFile reader = new SettingsFile();
+        reader.readIfExists(file, Origin.DEFAULT, 0);
+        return reader.assignments;
+    }
+
+    private void readIfExists(Path file, Origin includedAt, int depth) {
+        if (!Files.notExists(file)) {
+            readFile(file, includedAt, depth);
+        }
+    }
+
+    private void readFile(Path file, Origin includedAt, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw includedAt.locate(new SettingException(
+                    Kind.SYNTAX, "includes nest more than " + MAX_DEPTH + " deep", "Does a file include itself?"));
+        }
+        List<String> lines;
+        try {
+            lines = TextFiles.decodeLeniently(Files.readAllBytes(file)).lines().toList();
+        } catch (IOException e) {
+            throw unreadable(file, includedAt, e);
+        }
+        for (int i = 0; i < lines.size(); i++) {
+            parse(lines.get(i), Origin.of(file, i + 1)).ifPresent(line -> follow(line, file, depth + 1));
+        }
+    }
+
+    private static Optional<Assignment> parse(String line, Origin origin) {
+        try {
+            return LineSyntax.parse(line, origin);
+        } catch (SettingException e) {
+            throw origin.locate(e);
+        }
+    }
+
+    private void follow(Assignment line, Path file, int depth) {
+        switch (line.name()) {
+            case "include" -> readFile(target(line, file), line.origin(), depth);
+            case "include_if_exists" -> readIfExists(target(line, file), line.origin(), depth);
+            case "include_dir" -> readDirectory(target(line, file), line.origin(), depth);
+            default -> assignments.add(line);
+        }
+    }
+
+    private void readDirectory(Path directory, Origin includedAt, int depth) {
+        try (Stream<Path> entries = Files.list(directory)) {
+            entries.filter(entry -> String.valueOf(entry.getFileName()).matches("[^.].*\\.conf"))
+                    .filter(entry -> !Files.isDirectory(entry))
+                    .sorted()
+                    .forEachOrdered(entry -> readFile(entry, includedAt, depth));
+        } catch (IOException e) {
+            throw unreadable(directory, includedAt, e);
+        }
+    }
+
+    private static Path target(Assignment include, Path file) {
+        try {
+            if (include.text().isBlank()) {
+                throw new InvalidPathException(include.text(), "it is empty");
+            }
+            return file.resolveSibling(include.text());
+        } catch (InvalidPathException e) {
+            String problem = include.name() + " has a bad path: " + e.getReason();
+            throw include.origin().locate(new SettingException(Kind.SYNTAX, problem, null));
+        }
+    }
+
+    private static SettingException unreadable(Path path, Origin includedAt, IOException cause) {
+        String reason = cause.getMessage();
+        if (cause instanceof NoSuchFileException) {
+            reason = "it does not exist";
+        } else if (cause instanceof AccessDeniedException) {
+            reason = "permission denied";
+        } else if (cause instanceof NotDirectoryException) {
+            reason = "it is not a directory";
+        }
+        return includedAt.locate(new SettingException(Kind.SYNTAX, "cannot read " + path + ": " + reason, null));
+    }
+}

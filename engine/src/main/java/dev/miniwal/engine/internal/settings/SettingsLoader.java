@@ -1,0 +1,203 @@
+package dev.miniwal.engine.internal.settings;
+
+import static dev.miniwal.engine.settings.EngineSettings.MAX_WAL_SIZE;
+import static dev.miniwal.engine.settings.EngineSettings.MIN_WAL_SIZE;
+import static dev.miniwal.engine.settings.EngineSettings.WAL_BUFFERS;
+import static dev.miniwal.engine.settings.EngineSettings.WAL_SEGMENT_SIZE;
+
+import dev.miniwal.engine.settings.EngineSettings;
+import dev.miniwal.engine.settings.Setting;
+import dev.miniwal.engine.settings.Setting.Context;
+import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.engine.settings.SettingException.Kind;
+import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.settings.Unit;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Decides each setting's value. The last word wins, in this order: the default, {@code miniwal.conf}, {@code
+ * miniwal.auto.conf}, the overrides.
+ *
+ * <p>It only reads, and keeps no state between calls. Unlike PostgreSQL it has no placeholders for undeclared names with
+ * a dot, since no extension can arrive later to claim them.
+ */
+public final class SettingsLoader {
+    public static final String CONF = "miniwal.conf";
+    public static final String AUTO_CONF = "miniwal.auto.conf";
+
+    private static final Logger LOG = LoggerFactory.getLogger(SettingsLoader.class);
+    private static final long MIN_WAL_BUFFERS = 32 * 1024;
+
+    private final Path directory;
+    private final List<Setting<?>> declared;
+    private final List<Assignment> overrides;
+    private final long segmentSize;
+
+    /** The engine's own settings are always declared, whether or not {@code declared} lists them. */
+    public SettingsLoader(Path directory, List<Setting<?>> declared, Map<String, String> overrides, int segmentSize) {
+        this.directory = directory;
+        this.declared = withEngineSettings(declared);
+        this.overrides = overrides.entrySet().stream()
+                .map(entry -> new Assignment(entry.getKey(), entry.getValue(), Origin.OVERRIDE))
+                .toList();
+        this.segmentSize = segmentSize;
+    }
+
+    /** The text of a new {@code miniwal.conf}: every setting explained, and none set. */
+    public static String sampleFile(List<Setting<?>> declared) {
+        return SettingsText.sample(withEngineSettings(declared));
+    }
+
+    /**
+     * Reads the settings for a start.
+     *
+     * @throws SettingException at the first mistake
+     */
+    public Settings load() {
+        Map<Setting<?>, Value<?>> values = new HashMap<>();
+        declared.forEach(setting -> values.put(setting, defaultOf(setting)));
+        lastAssignments().forEach((setting, assignment) -> values.put(setting, check(setting, assignment)));
+        return new Snapshot(values, Map.of());
+    }
+
+    /**
+     * Reads the settings again for a running engine, which a mistake must not stop. A file that cannot be understood
+     * changes nothing; a bad value leaves just its own setting as it was.
+     */
+    public Settings reload(Settings current) {
+        Map<Setting<?>, Assignment> assignments;
+        try {
+            assignments = lastAssignments();
+        } catch (SettingException e) {
+            LOG.warn("reload abandoned, and no setting changed: {}", e.getMessage());
+            return current;
+        }
+        Map<Setting<?>, Value<?>> values = new HashMap<>();
+        for (Setting<?> setting : declared) {
+            values.put(setting, reloadOne(((Snapshot) current).configured(setting), assignments.get(setting)));
+        }
+        return new Snapshot(values, Map.of());
+    }
+
+    /**
+     * The text that {@code miniwal.auto.conf} should have after {@code ALTER SYSTEM SET}, or {@code RESET} if the value
+     * is null.
+     *
+     * @throws SettingException if the next start would refuse the value
+     */
+    public String autoConfWith(String name, @Nullable String value) {
+        Map<String, String> lines = new LinkedHashMap<>();
+        SettingsFile.read(directory.resolve(AUTO_CONF)).forEach(line -> lines.put(line.name(), line.text()));
+        boolean wasThere = lines.remove(name.toLowerCase(Locale.ROOT)) != null;
+        if (value != null) {
+            Setting<?> setting = Setting.find(name, declared);
+            check(setting, new Assignment(name, value, Origin.OVERRIDE));
+            lines.put(setting.name(), value);
+        } else if (!wasThere) {
+            requireWritable(Setting.find(name, declared));
+        }
+        return SettingsText.auto(lines);
+    }
+
+    /** The text that {@code miniwal.auto.conf} should have after {@code ALTER SYSTEM RESET ALL}. */
+    public String autoConfEmpty() {
+        return SettingsText.auto(Map.of());
+    }
+
+    private static List<Setting<?>> withEngineSettings(List<Setting<?>> declared) {
+        Map<String, Setting<?>> byName = new LinkedHashMap<>();
+        Stream.concat(EngineSettings.ALL.stream(), declared.stream()).distinct().forEachOrdered(setting -> {
+            if (byName.put(setting.name(), setting) != null) {
+                throw new IllegalArgumentException("two settings are named " + setting);
+            }
+        });
+        return List.copyOf(byName.values());
+    }
+
+    private Map<Setting<?>, Assignment> lastAssignments() {
+        List<Assignment> all = new ArrayList<>(SettingsFile.read(directory.resolve(CONF)));
+        all.addAll(SettingsFile.read(directory.resolve(AUTO_CONF)));
+        all.addAll(overrides);
+        Map<Setting<?>, Assignment> last = new LinkedHashMap<>();
+        for (Assignment assignment : all) {
+            try {
+                last.put(Setting.find(assignment.name(), declared), assignment);
+            } catch (SettingException e) {
+                throw assignment.origin().locate(e);
+            }
+        }
+        return last;
+    }
+
+    private Value<?> reloadOne(Value<?> old, @Nullable Assignment assignment) {
+        Setting<?> setting = old.setting();
+        Value<?> fresh;
+        try {
+            fresh = assignment == null ? defaultOf(setting) : check(setting, assignment);
+        } catch (SettingException e) {
+            LOG.warn("{} stays at {}: {}", setting, old.show(), e.getMessage());
+            return old;
+        }
+        if (fresh.value().equals(old.value())) {
+            return fresh;
+        }
+        if (setting.context() == Context.START) {
+            LOG.warn("{} changes to \"{}\" only at the next start", setting, fresh.show());
+            return old.awaitingRestart();
+        }
+        LOG.info("{} is now \"{}\"", setting, fresh.show());
+        return fresh;
+    }
+
+    private Value<?> defaultOf(Setting<?> setting) {
+        if (setting.equals(WAL_SEGMENT_SIZE)) {
+            return new Value<>(WAL_SEGMENT_SIZE, segmentSize, Origin.DEFAULT, false);
+        }
+        Value<?> value = Value.defaultOf(setting);
+        return isUnderTwoSegments(value) ? Value.parse(setting, twoSegments(), Origin.DEFAULT) : value;
+    }
+
+    private Value<?> check(Setting<?> setting, Assignment assignment) {
+        try {
+            requireWritable(setting);
+            Value<?> value = Value.parse(setting, assignment.text(), assignment.origin());
+            if (isUnderTwoSegments(value)) {
+                throw new SettingException(
+                        Kind.BAD_VALUE,
+                        "bad value for " + setting + ": " + value.show() + " is less than two segments",
+                        "The least for this directory is " + twoSegments() + ".");
+            }
+            if (setting.equals(WAL_BUFFERS) && value.value() instanceof Long size && size >= 0) {
+                return new Value<>(WAL_BUFFERS, Math.max(size, MIN_WAL_BUFFERS), assignment.origin(), false);
+            }
+            return value;
+        } catch (SettingException e) {
+            throw assignment.origin().locate(e);
+        }
+    }
+
+    private static void requireWritable(Setting<?> setting) {
+        if (setting.context() == Context.READ_ONLY) {
+            throw Snapshot.cannotChange(setting);
+        }
+    }
+
+    private boolean isUnderTwoSegments(Value<?> value) {
+        return (value.setting().equals(MIN_WAL_SIZE) || value.setting().equals(MAX_WAL_SIZE))
+                && (Long) value.value() < 2 * segmentSize;
+    }
+
+    private String twoSegments() {
+        return Unit.BYTES.format(2 * segmentSize);
+    }
+}
