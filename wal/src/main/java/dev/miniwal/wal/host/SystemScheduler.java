@@ -65,6 +65,7 @@ enum SystemScheduler implements Scheduler {
     }
 
     @Override
+    @SuppressWarnings("ThreadPriorityCheck") // The yield only saves time: nothing depends on who runs next.
     public void spin(int attempt) {
         if (attempt < YIELDS_BEFORE_NAPPING) {
             Thread.yield();
