@@ -55,4 +55,10 @@ public interface BlockReference {
 
     /** The data for redo, as a fresh little-endian view of an array. Do not change its bytes. */
     ByteBuffer data();
+
+    /** As {@code pg_waldump} prints it: {@code blkref #0: rel 1663/5/16384 blk 7 FPW}. */
+    String summary();
+
+    /** As {@code pg_waldump --bkp-details} prints it, with the fork, the hole and any compression. */
+    String details();
 }

@@ -154,6 +154,16 @@ final class DecodedBlock implements BlockReference {
         return body.slice(contentOffset + image.length(), dataLength).order(LITTLE_ENDIAN);
     }
 
+    @Override
+    public String summary() {
+        return BlockDescriptions.summary(this);
+    }
+
+    @Override
+    public String details() {
+        return BlockDescriptions.details(this);
+    }
+
     private boolean has(int flag) {
         return (flags & flag) != 0;
     }
