@@ -328,5 +328,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- ./miniwal builds without the checks. Its classes are kept apart, or "mvn verify" would take them as checked. -->
+    <profile>
+      <id>launcher</id>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
   </profiles>
 </project>

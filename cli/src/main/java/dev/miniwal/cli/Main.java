@@ -1,0 +1,78 @@
+package dev.miniwal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.miniwal.cli.internal.Failures;
+import dev.miniwal.cli.internal.dump.DumpCommand;
+import dev.miniwal.cli.internal.sql.SqlCommand;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code miniwal} command. It exits with 0 when done, 1 when it failed or refused, and 2 on wrong usage. */
+@Command(
+        name = "miniwal",
+        description = "A miniature write-ahead-log engine that works the way PostgreSQL's does.",
+        footer = "%nNew here? Try: miniwal demo",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            SqlCommand.class,
+            DumpCommand.class,
+        })
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        Locale.setDefault(Locale.ROOT);
+        System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
+        System.exit(run(
+                new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
+                new PrintWriter(System.err, true, UTF_8),
+                args));
+    }
+
+    /** Runs one command in this JVM and returns its exit status. The engine's own log goes to SLF4J. */
+    public static int run(PrintWriter out, PrintWriter err, String... args) {
+        if (Arrays.stream(args).anyMatch(argument -> argument.contains("\uFFFD"))) {
+            err.println("miniwal: an argument has characters that this locale cannot read; try LC_ALL=C.UTF-8");
+            return ExitCode.SOFTWARE;
+        }
+        CommandLine commandLine = new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler(Failures::reportUsage)
+                .setExecutionExceptionHandler(Failures::report);
+        String release = Objects.toString(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+        commandLine.getCommandSpec().version("miniwal " + release);
+        int status = commandLine.execute(args);
+        // A result that was cut short, by a full disk or a closed pipe, must not pass for a whole one.
+        if (out.checkError()) {
+            err.println("miniwal: cannot write to standard output");
+            return ExitCode.SOFTWARE;
+        }
+        return status;
+    }
+}

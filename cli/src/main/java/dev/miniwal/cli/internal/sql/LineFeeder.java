@@ -1,0 +1,39 @@
+package dev.miniwal.cli.internal.sql;
+
+import dev.miniwal.database.Script;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers lines, from a file, a pipe or a keyboard, and runs each statement as soon as it is whole. */
+final class LineFeeder {
+    private final Session session;
+    private final @Nullable String file;
+    private final StringBuilder pending = new StringBuilder();
+    private int lineNumber;
+    private int firstPendingLine = 1;
+
+    /** {@code file} is null for typed lines, whose numbers would tell the user nothing. */
+    LineFeeder(Session session, @Nullable String file) {
+        this.session = session;
+        this.file = file;
+    }
+
+    /** Returns false if the line completed something that then failed. */
+    boolean feed(String line) {
+        lineNumber++;
+        if (line.stripLeading().startsWith("\\") && Script.isComplete(pending.toString())) {
+            return finish() && session.runBackslash(line, file == null ? "" : file + ":" + lineNumber + ": ");
+        }
+        pending.append(line).append('\n');
+        boolean whole = line.contains(";") && Script.isComplete(pending.toString());
+        return !whole || finish();
+    }
+
+    /** Runs what is left, since a last statement needs no semicolon. */
+    boolean finish() {
+        String script = pending.toString();
+        int firstLine = file == null ? 1 : firstPendingLine;
+        pending.setLength(0);
+        firstPendingLine = lineNumber + 1;
+        return session.runEach(script, file, firstLine);
+    }
+}

@@ -1,0 +1,73 @@
+package dev.miniwal.tests;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/** Holds the code to its module arrows. */
+class ArchitectureTest {
+    /** Each module, and those that it may use. It may also use whatever they may. */
+    private static final Map<String, List<String>> ARROWS = Map.of(
+            "cli", List.of("testkit"),
+            "testkit", List.of("server", "simdisk"),
+            "server", List.of("database"),
+            "database", List.of("engine"),
+            "engine", List.of("walwriter", "checkpointer"),
+            "walwriter", List.of("wal"),
+            "checkpointer", List.of("wal"),
+            "wal", List.of(),
+            "simdisk", List.of());
+
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("dev.miniwal");
+
+    @Test
+    void nothingPointsAgainstTheArrows() {
+        assertThat(PRODUCT).extracting(ArchitectureTest::moduleOf).contains("cli", "database", "engine", "wal");
+        for (JavaClass user : PRODUCT) {
+            assertThat(ARROWS).containsKey(moduleOf(user));
+            assertThat(user.getDirectDependenciesFromSelf())
+                    .filteredOn(use -> use.getTargetClass().getPackageName().startsWith("dev.miniwal."))
+                    .allMatch(use -> usableFrom(moduleOf(user)).contains(moduleOf(use.getTargetClass())));
+        }
+    }
+
+    @Test
+    void noPackagesFormACycle() {
+        slices().matching("dev.miniwal.(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void theDatabaseUsesTheEngineAsAnyoneElseWould() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("dev.miniwal.database..", "dev.miniwal.server..", "dev.miniwal.testkit..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(usableFrom("engine").stream()
+                        .map(module -> "dev.miniwal." + module + "..internal..")
+                        .toArray(String[]::new))
+                .check(PRODUCT);
+    }
+
+    private static String moduleOf(JavaClass type) {
+        return type.getPackageName().split("\\.")[2];
+    }
+
+    private static Set<String> usableFrom(String module) {
+        Set<String> usable = new HashSet<>(Set.of(module));
+        ARROWS.get(module).forEach(next -> usable.addAll(usableFrom(next)));
+        return usable;
+    }
+}
