@@ -1,0 +1,115 @@
+package dev.miniwal.simdisk.internal.store;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Answers the questions that a power cut asks about each unsynced change. The rules carry a list of possible states
+ * from question to question, so the same code can pick one state or find them all.
+ */
+public interface Fate {
+    /** Turns to the next file, or to the directories. */
+    default void nextSubject() {}
+
+    /** The states that follow from keeping, or from losing, one change. */
+    <S> List<S> decide(List<S> states, UnaryOperator<S> keep, UnaryOperator<S> lose);
+
+    /** How many of the sectors that remain of a write share the next decision. */
+    long nextRun(long sectors);
+
+    /** How many may survive, of changes that survive in order. */
+    List<Integer> prefixes(int changes);
+
+    /** Stops a search that has outgrown its limit. */
+    default void checkCount(long states) {}
+
+    record Always(boolean keeps) implements Fate {
+        @Override
+        public <S> List<S> decide(List<S> states, UnaryOperator<S> keep, UnaryOperator<S> lose) {
+            return states.stream().map(keeps ? keep : lose).toList();
+        }
+
+        @Override
+        public long nextRun(long sectors) {
+            return sectors;
+        }
+
+        @Override
+        public List<Integer> prefixes(int changes) {
+            return List.of(keeps ? changes : 0);
+        }
+    }
+
+    /** Fair coins would hardly ever keep or lose a whole file, so each subject draws its own odds first. */
+    final class Seeded implements Fate {
+        private static final double[] ODDS = {0, 0.2, 0.5, 0.5, 0.8, 0.95, 1};
+
+        private final SplittableRandom random;
+        private double odds;
+
+        public Seeded(SplittableRandom random) {
+            this.random = random;
+        }
+
+        @Override
+        public void nextSubject() {
+            odds = ODDS[random.nextInt(ODDS.length)];
+        }
+
+        @Override
+        public <S> List<S> decide(List<S> states, UnaryOperator<S> keep, UnaryOperator<S> lose) {
+            return new Always(random.nextDouble() < odds).decide(states, keep, lose);
+        }
+
+        /** Runs of every order of magnitude are as likely, so a huge write is settled in a few steps. */
+        @Override
+        public long nextRun(long sectors) {
+            return Math.min(sectors, (long) Math.pow(2.0 * sectors, random.nextDouble()));
+        }
+
+        @Override
+        public List<Integer> prefixes(int changes) {
+            return List.of(odds == 0 ? 0 : odds == 1 ? changes : random.nextInt(changes + 1));
+        }
+    }
+
+    /** Takes both ways at every question. */
+    record Every(int limit) implements Fate {
+        /** States that differ only in what a later decision hides, such as data past the end, merge late. */
+        private static final int SLACK = 16;
+
+        @Override
+        public <S> List<S> decide(List<S> states, UnaryOperator<S> keep, UnaryOperator<S> lose) {
+            Set<S> next = new LinkedHashSet<>();
+            for (S state : states) {
+                next.add(lose.apply(state));
+                next.add(keep.apply(state));
+            }
+            checkCount(next.size() / SLACK);
+            return new ArrayList<>(next);
+        }
+
+        @Override
+        public long nextRun(long sectors) {
+            return 1;
+        }
+
+        @Override
+        public List<Integer> prefixes(int changes) {
+            return IntStream.rangeClosed(0, changes).boxed().toList();
+        }
+
+        @Override
+        public void checkCount(long states) {
+            if (states > limit) {
+                throw new IllegalStateException("too much is unsynced to list the crash states within a limit of "
+                        + limit + ": raise it, or sample them with fork(seed) and cutPower()");
+            }
+        }
+    }
+}

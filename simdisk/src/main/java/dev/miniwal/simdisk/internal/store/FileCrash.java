@@ -1,0 +1,128 @@
+package dev.miniwal.simdisk.internal.store;
+
+import static dev.miniwal.simdisk.internal.store.FileChange.SECTOR_SIZE;
+import static java.util.function.UnaryOperator.identity;
+
+import dev.miniwal.simdisk.model.Loss;
+import dev.miniwal.simdisk.model.Operation;
+import dev.miniwal.simdisk.model.Profile;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a power cut may make of one file, and which of its changes that loses. */
+final class FileCrash {
+    private FileCrash() {}
+
+    static List<Content> outcomes(FileState file, Profile profile, Fate fate) {
+        List<FileChange> changes = file.pending();
+        if (changes.isEmpty()) {
+            return List.of(file.durable());
+        }
+        fate.nextSubject();
+        Image synced = Image.of(file.durable());
+        List<Image> images =
+                profile == Profile.COW ? inOrder(synced, changes, fate) : inAnyOrder(synced, changes, fate);
+        List<Content> contents = images.stream().map(Image::content).toList();
+        return contents.size() == 1 ? contents : contents.stream().distinct().toList();
+    }
+
+    private static List<Image> inOrder(Image synced, List<FileChange> changes, Fate fate) {
+        List<Image> images = new ArrayList<>();
+        Image image = synced;
+        int applied = 0;
+        for (int prefix : fate.prefixes(changes.size())) {
+            while (applied < prefix) {
+                image = changes.get(applied++).applyTo(image);
+            }
+            images.add(image);
+        }
+        return images;
+    }
+
+    private static List<Image> inAnyOrder(Image synced, List<FileChange> changes, Fate fate) {
+        List<Image> images = List.of(synced);
+        for (FileChange change : changes) {
+            long size = change.sectors().size();
+            boolean canTear = !isZerosOverZeros(change, images);
+            for (long done = 0; done < size; ) {
+                long length = canTear ? fate.nextRun((size - done) / SECTOR_SIZE) * SECTOR_SIZE : size;
+                long position = change.start() + done;
+                Content run = change.sectors().slice(done, length);
+                images = fate.decide(images, image -> image.write(position, run), identity());
+                done += length;
+            }
+            if (change.resizes()) {
+                images = fate.decide(images, change::applySizeTo, identity());
+            }
+        }
+        return images;
+    }
+
+    private static boolean isZerosOverZeros(FileChange change, List<Image> images) {
+        return change.sectors().isAllZeros()
+                && images.stream()
+                        .allMatch(image -> image.sectors()
+                                .slice(change.start(), change.sectors().size())
+                                .isAllZeros());
+    }
+
+    /** Judges by the bytes: a change is not lost if a later one that survived carried it out or replaced it. */
+    static List<Loss> losses(FileState file, Content survivor) {
+        List<Loss> losses = new ArrayList<>();
+        for (FileChange write : file.forsaken()) {
+            if (missingBytes(write, file.visible(), survivor) > 0) {
+                losses.add(new Loss(write.operation(), Loss.Kind.SYNC_FAILED));
+            }
+        }
+        for (FileChange change : file.pending()) {
+            Operation operation = change.operation();
+            long missing = missingBytes(change, file.visible(), survivor);
+            if (missing > 0) {
+                losses.add(new Loss(operation, missing < operation.length() ? Loss.Kind.TORN : Loss.Kind.UNSYNCED));
+            } else if (isSizeLost(change, file.visible(), survivor)) {
+                losses.add(new Loss(operation, Loss.Kind.UNSYNCED));
+            }
+        }
+        return losses;
+    }
+
+    private static boolean isSizeLost(FileChange change, Content visible, Content survivor) {
+        boolean tooShort = survivor.size() < Math.min(change.size(), visible.size());
+        return switch (change.operation().kind()) {
+            case TRUNCATE -> tooShort || !isPrefix(survivor, visible, change.size());
+            case RESERVE -> tooShort;
+            default -> false;
+        };
+    }
+
+    /** Whether all that the survivor holds past a position is what the program last saw there. */
+    private static boolean isPrefix(Content survivor, Content visible, long position) {
+        Content tail = survivor.slice(position, survivor.size());
+        return tail.equals(visible.slice(position, tail.size()));
+    }
+
+    private static long missingBytes(FileChange write, Content visible, Content survivor) {
+        long from = write.operation().offset();
+        return write.sectors().size() == 0
+                ? 0
+                : missingBytes(
+                        write, visible, survivor, from, from + write.operation().length());
+    }
+
+    /** Halves the range down to single sectors, since most of a long write has one fate. */
+    private static long missingBytes(FileChange write, Content visible, Content survivor, long from, long to) {
+        Content found = survivor.slice(from, to - from);
+        Content wanted = visible.slice(from, to - from);
+        if (found.equals(wanted) || found.equals(write.sectors().slice(from - write.start(), to - from))) {
+            return 0;
+        }
+        long firstSector = from / SECTOR_SIZE;
+        long lastSector = (to - 1) / SECTOR_SIZE;
+        if (firstSector == lastSector || found.size() == 0) {
+            return to - from;
+        }
+        long middle = (firstSector + lastSector + 1) / 2 * SECTOR_SIZE;
+        return missingBytes(write, visible, survivor, from, middle)
+                + missingBytes(write, visible, survivor, middle, to);
+    }
+}

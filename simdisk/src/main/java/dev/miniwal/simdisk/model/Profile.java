@@ -1,0 +1,39 @@
+package dev.miniwal.simdisk.model;
+
+/** The rules that say what a power cut may leave. Code that is safe under {@link #STRICT} is safe under all. */
+public enum Profile {
+    /**
+     * Nothing is durable until it is synced.
+     *
+     * <ul>
+     *   <li>Each 512-byte sector is left as last synced, or as any later write left it.
+     *   <li>A file's size is the synced one or any later one, whatever became of its sectors.
+     *   <li>A name is durable once its directory is synced. Syncing the file does nothing for it.
+     *   <li>Any subset of directory operations survives, though those on one name keep their order.
+     *   <li>A rename is atomic.
+     * </ul>
+     */
+    STRICT,
+
+    /**
+     * File data as in {@link #STRICT}, with one journal for all directories.
+     *
+     * <ul>
+     *   <li>Directory operations survive in order: a cut keeps a prefix of them.
+     *   <li>A full sync of any file or directory commits the journal.
+     *   <li>A data sync commits it only if the file changed size or had a hole or reserved space written.
+     * </ul>
+     */
+    EXT4,
+
+    /**
+     * Copy on write.
+     *
+     * <ul>
+     *   <li>No write is torn: a cut keeps a prefix of each file's changes.
+     *   <li>Directory operations survive in order, and a sync of any directory commits them all.
+     *   <li>Every overwrite needs free space, so zero-filling reserves none. A sync frees the old copy.
+     * </ul>
+     */
+    COW
+}
