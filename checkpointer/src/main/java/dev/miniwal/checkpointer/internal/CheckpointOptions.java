@@ -1,0 +1,29 @@
+package dev.miniwal.checkpointer.internal;
+
+import dev.miniwal.wal.Preallocation;
+import dev.miniwal.wal.internal.format.LogLayout;
+import java.time.Duration;
+
+/** The settings that the checkpointer reads, as they were at one moment. */
+public record CheckpointOptions(
+        Duration timeout,
+        double completionTarget,
+        Duration warning,
+        boolean logCheckpoints,
+        long minWalBytes,
+        long maxWalBytes,
+        long keepBytes,
+        boolean recycle,
+        boolean recycleInBatch,
+        Preallocation preallocation,
+        boolean fullPageWrites,
+        int walLevel) {
+
+    /**
+     * How many segments of log call for a checkpoint. The log must hold one such stretch, plus what is written while
+     * the next checkpoint is spread out, and both together should fit in {@code max_wal_size}.
+     */
+    long segmentsPerCheckpoint(LogLayout layout) {
+        return Math.max(1, (long) (layout.segmentOf(maxWalBytes) / (1 + completionTarget)));
+    }
+}

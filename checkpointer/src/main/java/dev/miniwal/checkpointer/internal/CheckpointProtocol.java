@@ -1,0 +1,164 @@
+package dev.miniwal.checkpointer.internal;
+
+import dev.miniwal.wal.DiskException;
+import dev.miniwal.wal.InjectionPoint;
+import dev.miniwal.wal.Preallocation;
+import dev.miniwal.wal.Safeguard;
+import dev.miniwal.wal.SegmentStatus;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.InjectionPoints;
+import dev.miniwal.wal.internal.format.CheckpointPayload;
+import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.wal.internal.segment.FillPace;
+import dev.miniwal.wal.internal.write.Log;
+import dev.miniwal.wal.internal.write.RecordAssembler;
+import java.util.List;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes a checkpoint. One thread does so at a time.
+ *
+ * <ol>
+ *   <li>Fix the redo point. What is logged from here on will be replayed, so the save need not catch it.
+ *   <li>Wait for the commits that straddle it.
+ *   <li>Save the state.
+ *   <li>Log the checkpoint record, and flush it.
+ *   <li>Update the control file. Only now does the checkpoint count; a crash before this recovers from the last one.
+ *   <li>Recycle the segments that recovery will never read again.
+ * </ol>
+ */
+public final class CheckpointProtocol {
+    private static final Logger LOG = LoggerFactory.getLogger(CheckpointProtocol.class);
+
+    private final Host host;
+    private final Log log;
+    private final LogLayout layout;
+    private final ControlFile control;
+    private final CommitInterlock interlock;
+    private final CheckpointedState state;
+    private final Supplier<CheckpointOptions> options;
+    private final RecordAssembler records;
+    private final Retention retention;
+
+    public CheckpointProtocol(
+            Host host,
+            Log log,
+            ControlFile control,
+            CommitInterlock interlock,
+            CheckpointedState state,
+            Supplier<CheckpointOptions> options) {
+        this.host = host;
+        this.log = log;
+        this.layout = log.identity().layout();
+        this.control = control;
+        this.interlock = interlock;
+        this.state = state;
+        this.options = options;
+        this.records = log.newAssembler();
+        this.retention = new Retention(layout);
+    }
+
+    /** Whether anything has been logged since the latest checkpoint record. */
+    boolean hasNews() {
+        return log.reservedLsn() != control.data().checkpointEndLsn();
+    }
+
+    /** Says of every segment where it is in its life. Safe for any thread. */
+    public List<SegmentStatus> explainSegments() {
+        return retention.explain(log, control.data().redoLsn(), options.get());
+    }
+
+    /** A failure of the disk stops the engine. Any other leaves the last checkpoint in force, and is thrown. */
+    public void take(CheckpointCause cause, Pacer pacer) {
+        try {
+            takeStepByStep(cause, pacer);
+        } catch (DiskException e) {
+            throw host.fuse().panic(e);
+        }
+    }
+
+    private void takeStepByStep(CheckpointCause cause, Pacer pacer) {
+        report("checkpoint starting: " + cause.words());
+        InjectionPoints points = host.injectionPoints();
+        ControlData previous = control.data();
+
+        long redoLsn = fixRedoPoint(cause);
+        CheckpointRun run = new CheckpointRun(host, redoLsn, pacer);
+        if (host.upholds(Safeguard.COMMIT_INTERLOCK)) {
+            interlock.awaitThoseInside();
+        }
+        points.reach(InjectionPoint.CHECKPOINT_BEFORE_SAVE);
+        state.save(run);
+        run.saved();
+
+        ControlData latest = logCheckpoint(cause, redoLsn, previous);
+        points.reach(InjectionPoint.CHECKPOINT_BEFORE_CONTROL);
+        control.write(latest);
+        host.listener().checkpointed(run.redo());
+
+        points.reach(InjectionPoint.CHECKPOINT_BEFORE_OLD_WAL_REMOVAL);
+        long distance = redoLsn - previous.redoLsn();
+        long estimate = retention.noteDistance(distance);
+        Recycler recycler = recycle(latest);
+        int added = cause == CheckpointCause.SHUTDOWN ? 0 : preallocate();
+        report(run.summary(latest.checkpointLsn(), added, recycler, distance, estimate));
+    }
+
+    private long fixRedoPoint(CheckpointCause cause) {
+        if (cause.isOnline()) {
+            byte[] mark = CheckpointPayload.encodeRedoMark(options.get().walLevel());
+            records.begin(RecordKind.CHECKPOINT_REDO, 0).data(mark).insert();
+            return records.startLsn();
+        }
+        if (cause == CheckpointCause.SHUTDOWN) {
+            log.refuseOtherThreads();
+        }
+        return log.moveRedoToEnd();
+    }
+
+    private ControlData logCheckpoint(CheckpointCause cause, long redoLsn, ControlData previous) {
+        int timeline = log.identity().timeline();
+        CheckpointOptions current = options.get();
+        CheckpointPayload payload = new CheckpointPayload(
+                redoLsn,
+                timeline,
+                timeline,
+                current.fullPageWrites(),
+                current.walLevel(),
+                state.nextTransactionId(),
+                host.clock().instant().getEpochSecond());
+        RecordKind kind = cause.isOnline() ? RecordKind.CHECKPOINT_ONLINE : RecordKind.CHECKPOINT_SHUTDOWN;
+        long endLsn = records.begin(kind, 0).data(payload.encode()).insert();
+        // Without this, a crash could leave a control file that points past the end of the log.
+        log.flush(endLsn);
+        return previous.withCheckpoint(records.startLsn(), endLsn, payload, cause == CheckpointCause.SHUTDOWN);
+    }
+
+    private Recycler recycle(ControlData latest) {
+        CheckpointOptions current = options.get();
+        long limit = retention.recycleLimit(latest.redoLsn(), current);
+        Recycler recycler = new Recycler(host, log.supply().directory(), current, limit);
+        recycler.clearBelow(retention.firstKept(latest.redoLsn(), latest.checkpointEndLsn(), current));
+        return recycler;
+    }
+
+    /** All that PostgreSQL does ahead of need: the next segment, if this one is three quarters full. */
+    public int preallocate() {
+        long lastByteLsn = log.reservedLsn() - 1;
+        boolean nearlyFull = layout.offsetInSegment(lastByteLsn) >= layout.segmentSize() / 4 * 3;
+        long next = layout.segmentOf(lastByteLsn) + 1;
+        boolean wanted = options.get().preallocation() == Preallocation.CHECKPOINT
+                && nearlyFull
+                && log.supply().directory().firstMissing() <= next;
+        return wanted && log.supply().tryCreateOne(next, FillPace.FULL_SPEED) ? 1 : 0;
+    }
+
+    private void report(String line) {
+        if (options.get().logCheckpoints()) {
+            LOG.info("{}", line);
+        }
+    }
+}

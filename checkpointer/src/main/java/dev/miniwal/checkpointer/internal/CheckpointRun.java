@@ -1,0 +1,97 @@
+package dev.miniwal.checkpointer.internal;
+
+import dev.miniwal.checkpointer.Checkpoint;
+import dev.miniwal.wal.Counter;
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.Safeguard;
+import dev.miniwal.wal.host.DiskFile;
+import dev.miniwal.wal.host.Host;
+import java.util.Locale;
+
+/** The state's view of one checkpoint, which also gathers the figures for PostgreSQL's log line. */
+final class CheckpointRun implements Checkpoint {
+    private static final double NANOS_PER_SECOND = 1e9;
+
+    private final Host host;
+    private final long redoLsn;
+    private final Pacer pacer;
+    private final long startNanos;
+
+    private int buffers;
+    private int poolSize;
+    private int syncedFiles;
+    private long syncNanos;
+    private long longestSyncNanos;
+    private long writeNanos;
+
+    CheckpointRun(Host host, long redoLsn, Pacer pacer) {
+        this.host = host;
+        this.redoLsn = redoLsn;
+        this.pacer = pacer;
+        this.startNanos = now();
+    }
+
+    @Override
+    public Lsn redo() {
+        return new Lsn(redoLsn);
+    }
+
+    @Override
+    public void pace(double progress) {
+        pacer.pace(redoLsn, progress);
+    }
+
+    @Override
+    public void wroteBuffers(int written, int outOf) {
+        buffers += written;
+        poolSize = outOf;
+    }
+
+    @Override
+    public void sync(DiskFile file) {
+        long start = now();
+        if (host.upholds(Safeguard.CHECKPOINT_SYNC)) {
+            // Without this, a power cut could take the file's content after the log that could rebuild it is gone.
+            file.sync();
+        }
+        long took = now() - start;
+        syncedFiles++;
+        syncNanos += took;
+        longestSyncNanos = Math.max(longestSyncNanos, took);
+    }
+
+    void saved() {
+        writeNanos = now() - startNanos - syncNanos;
+        host.count(Counter.CHECKPOINT_BUFFERS, buffers);
+        host.count(Counter.CHECKPOINT_WRITE_NANOS, writeNanos);
+        host.count(Counter.CHECKPOINT_SYNC_NANOS, syncNanos);
+    }
+
+    String summary(long recordLsn, int added, Recycler recycler, long distance, long estimate) {
+        return String.format(
+                Locale.ROOT,
+                "checkpoint complete: wrote %d buffers (%.1f%%), wrote 0 SLRU buffers;"
+                        + " %d WAL file(s) added, %d removed, %d recycled;"
+                        + " write=%.3f s, sync=%.3f s, total=%.3f s; sync files=%d, longest=%.3f s, average=%.3f s;"
+                        + " distance=%d kB, estimate=%d kB; lsn=%s, redo lsn=%s",
+                buffers,
+                100.0 * buffers / Math.max(1, poolSize),
+                added,
+                recycler.removed(),
+                recycler.recycled(),
+                writeNanos / NANOS_PER_SECOND,
+                syncNanos / NANOS_PER_SECOND,
+                (now() - startNanos) / NANOS_PER_SECOND,
+                syncedFiles,
+                longestSyncNanos / NANOS_PER_SECOND,
+                syncNanos / NANOS_PER_SECOND / Math.max(1, syncedFiles),
+                distance >> 10,
+                estimate >> 10,
+                Lsn.format(recordLsn),
+                redo());
+    }
+
+    private long now() {
+        return host.scheduler().nanoTime();
+    }
+}

@@ -1,0 +1,159 @@
+package dev.miniwal.checkpointer.internal;
+
+import dev.miniwal.wal.Counter;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.WaitQueue;
+import dev.miniwal.wal.internal.agent.BackgroundAgent;
+import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.internal.write.Log;
+import dev.miniwal.wal.internal.write.WriteObserver;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The agent that takes a checkpoint when one is due by time or by volume, or is asked for, and sets its pace. */
+public final class Checkpointer extends BackgroundAgent implements WriteObserver {
+    private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
+    private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    /** The next checkpoint to begin, shared by all who wait for it. */
+    private static final class Request {
+        volatile boolean done;
+        volatile @Nullable RuntimeException failure;
+    }
+
+    private final Log log;
+    private final LogLayout layout;
+    private final CheckpointProtocol protocol;
+    private final Supplier<CheckpointOptions> options;
+    private final WaitQueue requesters;
+    private @Nullable Request pending;
+
+    // The agent's own.
+    private long lastStartNanos;
+
+    public Checkpointer(Host host, Log log, CheckpointProtocol protocol, Supplier<CheckpointOptions> options) {
+        super(host);
+        this.log = log;
+        this.layout = log.identity().layout();
+        this.protocol = protocol;
+        this.options = options;
+        this.requesters = host.newWaitQueue();
+        this.lastStartNanos = host.scheduler().nanoTime();
+    }
+
+    @Override
+    public String roleName() {
+        return "checkpointer";
+    }
+
+    @Override
+    public void advanced(long fromLsn, long toLsn) {
+        if (layout.offsetInSegment(toLsn) == 0) {
+            wake();
+        }
+    }
+
+    /** Waits for a checkpoint that begins after this call, and hurries any that is under way. */
+    public void checkpointNow() {
+        Request request = joinRequest();
+        wake();
+        requesters.await(() -> request.done);
+        RuntimeException failure = request.failure;
+        if (failure != null) {
+            throw new WalException("the checkpoint failed: " + failure.getMessage(), failure);
+        }
+    }
+
+    private synchronized Request joinRequest() {
+        if (pending == null) {
+            pending = new Request();
+        }
+        return pending;
+    }
+
+    private synchronized @Nullable Request takeRequest() {
+        Request request = pending;
+        pending = null;
+        return request;
+    }
+
+    private synchronized boolean isRequested() {
+        return pending != null;
+    }
+
+    @Override
+    public int doWork() {
+        Request request = takeRequest();
+        if (request != null) {
+            host.count(Counter.CHECKPOINTS_REQUESTED, 1);
+            request.failure = take(CheckpointCause.REQUEST, Pacer.IMMEDIATE);
+            request.done = true;
+            requesters.wakeAll();
+        } else if (isDueByVolume()) {
+            host.count(Counter.CHECKPOINTS_REQUESTED, 1);
+            warnIfFrequent();
+            take(CheckpointCause.VOLUME, this::pace);
+        } else if (idleNanos() <= 0) {
+            host.count(Counter.CHECKPOINTS_TIMED, 1);
+            lastStartNanos = host.scheduler().nanoTime();
+            if (protocol.hasNews()) {
+                take(CheckpointCause.TIME, this::pace);
+            }
+        } else {
+            return 0;
+        }
+        return 1;
+    }
+
+    @Override
+    protected long idleNanos() {
+        return options.get().timeout().toNanos() - sinceLastStart();
+    }
+
+    private boolean isDueByVolume() {
+        long finishedSinceRedo = layout.segmentOf(log.writtenLsn()) - layout.segmentOf(log.redoLsn());
+        return finishedSinceRedo >= options.get().segmentsPerCheckpoint(layout);
+    }
+
+    private void warnIfFrequent() {
+        if (sinceLastStart() < options.get().warning().toNanos()) {
+            LOG.warn(
+                    "checkpoints are occurring too frequently ({} seconds apart); consider raising max_wal_size",
+                    TimeUnit.NANOSECONDS.toSeconds(sinceLastStart()));
+        }
+    }
+
+    /** Returns the failure, if the checkpoint failed and the engine still runs. */
+    private @Nullable RuntimeException take(CheckpointCause cause, Pacer pacer) {
+        lastStartNanos = host.scheduler().nanoTime();
+        try {
+            protocol.take(cause, pacer);
+            host.count(Counter.CHECKPOINTS_DONE, 1);
+            return null;
+        } catch (RuntimeException e) {
+            host.fuse().check();
+            LOG.error("the checkpoint failed: {}", e.getMessage());
+            return e;
+        }
+    }
+
+    /** Aims to finish when the completion target's share of the time, or of the log, to the next checkpoint is used. */
+    private void pace(long redoLsn, double progress) {
+        CheckpointOptions current = options.get();
+        double timeUsed = (double) sinceLastStart() / current.timeout().toNanos();
+        double logUsed =
+                (double) (log.reservedLsn() - redoLsn) / layout.segmentSize() / current.segmentsPerCheckpoint(layout);
+        boolean ahead = progress * current.completionTarget() >= Math.max(timeUsed, logUsed);
+        if (ahead && !isRequested()) {
+            rest(PAUSE_NANOS);
+        }
+    }
+
+    private long sinceLastStart() {
+        return host.scheduler().nanoTime() - lastStartNanos;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.miniwal.checkpointer.internal;
+
+import dev.miniwal.wal.internal.format.CheckpointPayload;
+import dev.miniwal.wal.internal.format.LogIdentity;
+import dev.miniwal.wal.internal.format.LogLayout;
+
+/**
+ * What the control file says: which log this is, and where its recovery starts.
+ *
+ * @param checkpointLsn the start of the latest checkpoint record
+ * @param checkpointEndLsn its end, up to which the log is therefore known to have been flushed
+ * @param stateName the state that the log was last opened for, which alone can replay it; empty for none
+ * @param cut what a salvage left for the next recovery to do, or {@link Cut#NONE}
+ */
+public record ControlData(
+        long systemId,
+        int segmentSize,
+        boolean shutDown,
+        long checkpointLsn,
+        long checkpointEndLsn,
+        CheckpointPayload checkpoint,
+        String stateName,
+        Cut cut) {
+
+    /** Replay stops at {@code atLsn}, and the log goes on at {@code resumeLsn}, above any LSN that was given up. */
+    public record Cut(long atLsn, long resumeLsn) {
+        public static final Cut NONE = new Cut(0, 0);
+
+        public boolean isPending() {
+            return resumeLsn != 0;
+        }
+    }
+
+    public LogIdentity log() {
+        return new LogIdentity(systemId, checkpoint.timeline(), new LogLayout(segmentSize));
+    }
+
+    public long redoLsn() {
+        return checkpoint.redoLsn();
+    }
+
+    /** The same, but saying that an engine runs, or ran and did not shut down. */
+    public ControlData inUseBy(String state) {
+        return new ControlData(systemId, segmentSize, false, checkpointLsn, checkpointEndLsn, checkpoint, state, cut);
+    }
+
+    public ControlData withCut(Cut newCut, long nextXid) {
+        return new ControlData(
+                systemId,
+                segmentSize,
+                false,
+                checkpointLsn,
+                checkpointEndLsn,
+                checkpoint.withNextXid(nextXid),
+                stateName,
+                newCut);
+    }
+
+    ControlData withCheckpoint(long startLsn, long endLsn, CheckpointPayload latest, boolean last) {
+        return new ControlData(systemId, segmentSize, last, startLsn, endLsn, latest, stateName, Cut.NONE);
+    }
+}

@@ -1,0 +1,10 @@
+package dev.miniwal.checkpointer.internal;
+
+/** Spreads a checkpoint out. */
+@FunctionalInterface
+public interface Pacer {
+    Pacer IMMEDIATE = (redoLsn, progress) -> {};
+
+    /** Rests if a checkpoint that has come this far is ahead of its schedule. */
+    void pace(long redoLsn, double progress);
+}

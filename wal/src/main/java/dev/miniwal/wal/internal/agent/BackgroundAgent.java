@@ -1,0 +1,71 @@
+package dev.miniwal.wal.internal.agent;
+
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.WaitQueue;
+import org.agrona.concurrent.Agent;
+import org.jspecify.annotations.Nullable;
+
+/** A duty cycle: {@link #doWork()} does a little, and is called again at once for as long as it reports work. */
+public abstract class BackgroundAgent implements Agent {
+    protected final Host host;
+
+    private final WaitQueue sleep;
+    private volatile boolean woken;
+    private volatile boolean stopping;
+    private @Nullable Thread thread;
+
+    protected BackgroundAgent(Host host) {
+        this.host = host;
+        this.sleep = host.newWaitQueue();
+    }
+
+    @Override
+    public abstract int doWork();
+
+    /** How long to rest after a round that found no work, unless woken. */
+    protected abstract long idleNanos();
+
+    public final void start() {
+        thread = host.scheduler().start("miniwal " + roleName(), this::run);
+    }
+
+    /** Cuts the current or next rest short. */
+    public final void wake() {
+        if (!woken) {
+            woken = true;
+            sleep.wakeAll();
+        }
+    }
+
+    /** Ends the thread after its current round, and waits for that. */
+    public final void stop() {
+        stopping = true;
+        sleep.wakeAll();
+        if (thread != null) {
+            host.scheduler().join(thread);
+        }
+    }
+
+    protected final boolean isStopping() {
+        return stopping;
+    }
+
+    /** Rests for at most so long. Being woken or stopped ends it early. */
+    protected final void rest(long nanos) {
+        sleep.await(() -> woken || stopping, nanos);
+        woken = false;
+    }
+
+    // Agrona's own runner carries on after an exception, and blocks where the scheduler cannot see it.
+    private void run() {
+        try {
+            while (!stopping) {
+                if (doWork() == 0) {
+                    rest(idleNanos());
+                }
+            }
+        } catch (RuntimeException | Error e) {
+            host.fuse().panic(e);
+        }
+    }
+}

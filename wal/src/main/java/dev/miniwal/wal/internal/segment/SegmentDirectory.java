@@ -1,0 +1,187 @@
+package dev.miniwal.wal.internal.segment;
+
+import dev.miniwal.wal.Counter;
+import dev.miniwal.wal.Frontier;
+import dev.miniwal.wal.InjectionPoint;
+import dev.miniwal.wal.Safeguard;
+import dev.miniwal.wal.SegmentStatus.Origin;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.Mutex;
+import dev.miniwal.wal.internal.format.LogIdentity;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * Every change to the names in {@code pg_wal}. None is durable until {@link #sync()}, so that a caller can make many
+ * and pay for one. Safe for any thread.
+ */
+public final class SegmentDirectory {
+    private final Host host;
+    private final Disk disk;
+    private final Path path;
+    private final LogIdentity log;
+    private final SegmentCatalog catalog;
+
+    /** Keeps the catalog and the directory in step. It is never held across a sync. */
+    private final Mutex namesLock;
+
+    /** Takes stock of a directory whose log continues in segment {@code current}. */
+    public SegmentDirectory(Host host, Path path, LogIdentity log, long current) {
+        this.host = host;
+        this.disk = host.disk();
+        this.path = path;
+        this.log = log;
+        this.catalog = new SegmentCatalog(current);
+        this.namesLock = host.newMutex();
+        for (String name : disk.list(path)) {
+            if (name.startsWith(SegmentMaker.TEMPORARY_PREFIX)) {
+                disk.delete(path.resolve(name));
+            }
+        }
+        // A killed process may have left names that were never synced, so what is found starts beyond the frontier.
+        rescan();
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public Path pathOf(long segment) {
+        return path.resolve(log.fileName(segment));
+    }
+
+    public LogIdentity log() {
+        return log;
+    }
+
+    /** The numbers of all segments, in order. */
+    public List<Long> segments() {
+        return catalog.segments();
+    }
+
+    /** How a segment came by its name, if it exists. */
+    public Optional<Origin> origin(long segment) {
+        return catalog.origin(segment);
+    }
+
+    public boolean isDurable(long segment) {
+        return catalog.isDurable(segment);
+    }
+
+    public Frontier frontier() {
+        long segment = catalog.frontier();
+        return new Frontier(log.timeline(), segment, log.fileName(segment));
+    }
+
+    /** The first segment that the writer would find missing. */
+    public long firstMissing() {
+        return catalog.firstMissing();
+    }
+
+    long countMissingUpTo(long last) {
+        return catalog.countMissingUpTo(last);
+    }
+
+    /** Catches up with files that somebody else put there or took away. */
+    public void rescan() {
+        namesLock.lock();
+        try {
+            Set<Long> found = new TreeSet<>(log.segmentsAmong(disk.list(path)));
+            for (long known : catalog.segments()) {
+                if (!found.remove(known)) {
+                    catalog.remove(known);
+                }
+            }
+            found.forEach(segment -> catalog.add(segment, Origin.FOUND));
+        } finally {
+            namesLock.unlock();
+        }
+    }
+
+    /** Moves the writer to a segment, which from then on cannot be trimmed, and says whether its file exists. */
+    boolean enter(long segment) {
+        namesLock.lock();
+        try {
+            catalog.enter(segment);
+            return catalog.origin(segment).isPresent();
+        } finally {
+            namesLock.unlock();
+        }
+    }
+
+    /** Gives a file the first free name, and returns its number. Empty if no name up to {@code limit} is free. */
+    OptionalLong install(Path file, Origin origin, long limit) {
+        namesLock.lock();
+        try {
+            for (long segment = catalog.firstMissing(); segment <= limit; segment = catalog.firstMissing()) {
+                // A rename would replace an existing file without a word.
+                if (disk.exists(pathOf(segment))) {
+                    catalog.add(segment, Origin.FOUND);
+                } else {
+                    disk.rename(file, pathOf(segment));
+                    catalog.add(segment, origin);
+                    return OptionalLong.of(segment);
+                }
+            }
+            return OptionalLong.empty();
+        } finally {
+            namesLock.unlock();
+        }
+    }
+
+    /** Renames an old segment to the first free name, and returns its new number. Its old bytes stay in it. */
+    public OptionalLong recycle(long old, long limit) {
+        OptionalLong renamed = install(pathOf(old), Origin.RECYCLED, limit);
+        if (renamed.isPresent()) {
+            catalog.remove(old);
+            host.count(Counter.SEGMENTS_RECYCLED, 1);
+            host.listener().recycled(log.fileName(old), log.fileName(renamed.getAsLong()));
+        }
+        return renamed;
+    }
+
+    /** Deletes a segment that the writer has left behind. */
+    public void remove(long old) {
+        disk.delete(pathOf(old));
+        catalog.remove(old);
+        catalog.countDeletion();
+        host.count(Counter.SEGMENTS_REMOVED, 1);
+        host.listener().removed(log.fileName(old));
+    }
+
+    /** Deletes a future segment, unless the writer has reached it by now, and says whether it did. */
+    boolean removeUnused(long segment) {
+        namesLock.lock();
+        try {
+            if (segment <= catalog.current() || catalog.origin(segment).isEmpty()) {
+                return false;
+            }
+            // Lower the frontier first: a file that is later made under this name starts out not durable.
+            catalog.remove(segment);
+            host.injectionPoints().reach(InjectionPoint.TRIM_BEFORE_UNLINK);
+            remove(segment);
+            return true;
+        } finally {
+            namesLock.unlock();
+        }
+    }
+
+    /** Makes every change so far durable, whoever made it, which moves the frontier. */
+    public void sync() {
+        OptionalLong change = catalog.unsyncedChange();
+        if (change.isEmpty()) {
+            return;
+        }
+        if (host.upholds(Safeguard.DIRECTORY_SYNC)) {
+            // A crash before this may bring back any old name and lose any new one, however well its file was synced.
+            disk.syncDirectory(path);
+            host.count(Counter.DIRECTORY_SYNCS, 1);
+        }
+        catalog.markDurable(change.getAsLong());
+    }
+}

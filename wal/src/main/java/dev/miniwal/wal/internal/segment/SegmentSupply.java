@@ -1,0 +1,172 @@
+package dev.miniwal.wal.internal.segment;
+
+import dev.miniwal.wal.Counter;
+import dev.miniwal.wal.DiskException;
+import dev.miniwal.wal.InjectionPoint;
+import dev.miniwal.wal.Safeguard;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.DiskFile;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.internal.segment.SegmentMaker.Blank;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the writer in segments: made ahead of need where someone asks for that, and on the spot otherwise. */
+public final class SegmentSupply {
+    private static final Logger LOG = LoggerFactory.getLogger(SegmentSupply.class);
+
+    private final Host host;
+    private final SegmentDirectory directory;
+    private final SegmentMaker maker;
+    private final Supplier<FillMethod> fillMethod;
+    private final int segmentSize;
+
+    public SegmentSupply(Host host, SegmentDirectory directory, Supplier<FillMethod> fillMethod) {
+        this.host = host;
+        this.directory = directory;
+        this.fillMethod = fillMethod;
+        this.segmentSize = directory.log().layout().segmentSize();
+        this.maker = new SegmentMaker(host.disk(), directory.path(), segmentSize);
+    }
+
+    public SegmentDirectory directory() {
+        return directory;
+    }
+
+    /** Opens a segment for the writer, who holds the write lock: every committer waits for this. */
+    public DiskFile openForWriting(long segment, OpenOption... options) {
+        Path path = directory.pathOf(segment);
+        if (directory.enter(segment) && !host.disk().exists(path)) {
+            directory.rescan();
+        }
+        if (directory.origin(segment).isEmpty()) {
+            stall(() -> createOne(segment, FillPace.FULL_SPEED, Counter.SEGMENTS_CREATED_INLINE));
+        }
+        DiskFile file = host.disk().open(path, options);
+        if (host.upholds(Safeguard.RENAME_FRONTIER) && !directory.isDurable(segment)) {
+            stall(() -> fallBack(file));
+        }
+        if (file.size() < segmentSize) {
+            Zeros.write(file, segmentSize - 1, segmentSize);
+        }
+        return file;
+    }
+
+    /**
+     * Someone has installed this name and not yet synced it. A commit synced into the file now would survive a power
+     * cut, but perhaps under the file's old name, where recovery never looks.
+     */
+    private void fallBack(DiskFile file) {
+        host.count(Counter.FRONTIER_FALLBACKS, 1);
+        host.injectionPoints().reach(InjectionPoint.FALLBACK_BEFORE_SYNC);
+        file.sync();
+        directory.sync();
+    }
+
+    private void stall(Runnable work) {
+        long start = host.scheduler().nanoTime();
+        work.run();
+        host.count(Counter.SEGMENT_WAIT_NANOS, host.scheduler().nanoTime() - start);
+    }
+
+    /** Refuses, before anything is made, a run of segments that the disk has no room for. */
+    public void requireSpaceUpTo(long last) {
+        Path path = directory.path();
+        long missing = directory.countMissingUpTo(last);
+        long free = host.disk()
+                .perform(
+                        "get the free space of",
+                        path,
+                        () -> Files.getFileStore(path).getUsableSpace());
+        if (missing > free / segmentSize) {
+            throw new DiskException(
+                    "preallocate in",
+                    path,
+                    new IOException("No space for " + missing + " more segments of " + (segmentSize >> 20)
+                            + " MB, with " + (free >> 20) + " MB free"));
+        }
+    }
+
+    /** Makes every missing segment up to {@code last}, with one directory sync for all, and returns how many. */
+    public int createAhead(long last, FillPace pace) {
+        int created = 0;
+        try {
+            while (directory.firstMissing() <= last) {
+                created += create(last, pace, Counter.SEGMENTS_CREATED_AHEAD) ? 1 : 0;
+            }
+            return created;
+        } finally {
+            if (created > 0) {
+                syncNewNames();
+            }
+        }
+    }
+
+    /** Makes the first missing segment, if that is at most {@code limit}. Nobody waits for it, so failing is no harm. */
+    public boolean tryCreateOne(long limit, FillPace pace) {
+        try {
+            return createOne(limit, pace, Counter.SEGMENTS_CREATED_AHEAD);
+        } catch (WalException e) {
+            host.fuse().check();
+            LOG.warn("could not make a segment ahead of need: {}", e.getMessage());
+            return false;
+        }
+    }
+
+    private boolean createOne(long limit, FillPace pace, Counter counter) {
+        boolean created = create(limit, pace, counter);
+        if (created) {
+            syncNewNames();
+        }
+        return created;
+    }
+
+    /** Returns false if others filled every name up to {@code limit} while the file was being made. */
+    private boolean create(long limit, FillPace pace, Counter counter) {
+        Blank blank = maker.make(fillMethod.get(), pace);
+        OptionalLong segment = OptionalLong.empty();
+        try {
+            host.injectionPoints().reach(InjectionPoint.CREATE_BEFORE_INSTALL);
+            segment = directory.install(blank.path(), blank.origin(), limit);
+        } finally {
+            if (segment.isEmpty()) {
+                maker.discard(blank.path());
+            }
+        }
+        segment.ifPresent(installed -> {
+            host.count(counter, 1);
+            host.listener().created(directory.log().fileName(installed));
+        });
+        return segment.isPresent();
+    }
+
+    private void syncNewNames() {
+        host.injectionPoints().reach(InjectionPoint.CREATE_BEFORE_SYNC);
+        directory.sync();
+    }
+
+    /** Deletes the unused segments above {@code lastKept}, highest first, and returns how many. */
+    public int trim(long lastKept) {
+        List<Long> segments = directory.segments();
+        int removed = 0;
+        try {
+            for (int i = segments.size() - 1; i >= 0 && segments.get(i) > lastKept; i--) {
+                removed += directory.removeUnused(segments.get(i)) ? 1 : 0;
+            }
+            return removed;
+        } catch (WalException e) {
+            // The file that could not be deleted is still there, though the catalog has let go of it.
+            directory.rescan();
+            throw e;
+        } finally {
+            directory.sync();
+        }
+    }
+}

@@ -1,0 +1,151 @@
+package dev.miniwal.wal.internal.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.miniwal.wal.Counter;
+import dev.miniwal.wal.InjectionPoint;
+import dev.miniwal.wal.SyncMethod;
+import dev.miniwal.wal.host.DiskFile;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.Mutex;
+import dev.miniwal.wal.internal.format.LogIdentity;
+import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.internal.segment.SegmentSupply;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves the log from the buffers into segment files, and syncs it. It has no thread: whoever needs the log written
+ * takes the write lock and does it. Any failure stops the engine, as nobody can tell how much reached the disk.
+ */
+final class LogWriter {
+    private final Host host;
+    private final LogIdentity log;
+    private final LogLayout layout;
+    private final Reservations reservations;
+    private final PageRing ring;
+    private final SegmentSupply supply;
+    private final Supplier<SyncMethod> syncMethod;
+    private final Mutex writeLock;
+    private volatile WriteObserver observer = (fromLsn, toLsn) -> {};
+
+    // Changed under the write lock.
+    private @Nullable OpenSegment segment;
+    private volatile long writtenLsn;
+    private volatile long flushedLsn;
+    private volatile long witnessLsn;
+
+    LogWriter(
+            Host host,
+            Reservations reservations,
+            PageRing ring,
+            SegmentSupply supply,
+            Supplier<SyncMethod> syncMethod) {
+        this.host = host;
+        this.log = supply.directory().log();
+        this.layout = log.layout();
+        this.reservations = reservations;
+        this.ring = ring;
+        this.supply = supply;
+        this.syncMethod = syncMethod;
+        this.writeLock = host.newMutex();
+        this.writtenLsn = reservations.reservedLsn();
+        this.flushedLsn = writtenLsn;
+        this.witnessLsn = writtenLsn;
+    }
+
+    long writtenLsn() {
+        return writtenLsn;
+    }
+
+    long flushedLsn() {
+        return flushedLsn;
+    }
+
+    /** The end of the last record that is known to be wholly flushed. */
+    long witnessLsn() {
+        return witnessLsn;
+    }
+
+    void observeWith(WriteObserver newObserver) {
+        observer = newObserver;
+    }
+
+    /** Hands the log to the operating system, where it survives a kill but not a power cut. */
+    void write(long lsn) {
+        advance(lsn, false);
+    }
+
+    /** Makes the log durable up to a position, and with it every record that is complete by then. */
+    void flush(long lsn) {
+        advance(lsn, true);
+    }
+
+    private void advance(long lsn, boolean durably) {
+        reservations.awaitCopied(lsn);
+        writeLock.lock();
+        try {
+            if (!durably) {
+                writeUpTo(lsn);
+            } else if (flushedLsn < lsn) {
+                long wholeRecordsLsn = reservations.wholeRecordsLsn();
+                writeUpTo(Math.max(lsn, wholeRecordsLsn));
+                sync();
+                witnessLsn = Math.max(witnessLsn, wholeRecordsLsn);
+            }
+        } catch (RuntimeException | Error e) {
+            throw host.fuse().panic(e);
+        } finally {
+            writeLock.unlock();
+        }
+    }
+
+    private void writeUpTo(long lsn) {
+        while (writtenLsn < lsn) {
+            // Whole pages go out, so a page that is partly filled is written again as it grows.
+            long startLsn = writtenLsn;
+            long fromLsn = LogLayout.pageStart(startLsn);
+            long segmentEndLsn = layout.segmentCeiling(fromLsn + 1);
+            long toLsn = Math.min(LogLayout.pageCeiling(lsn), Math.min(segmentEndLsn, ring.wrapAfter(fromLsn)));
+            fileAt(fromLsn).write(ring.range(fromLsn, toLsn), layout.offsetInSegment(fromLsn));
+            host.count(Counter.WRITES, 1);
+            writtenLsn = Math.min(lsn, toLsn);
+            if (writtenLsn == segmentEndLsn) {
+                // With this sync before any byte of the next segment, a power cut can tear only the last one.
+                closeSegment();
+                host.listener().switched(log.fileNameAt(fromLsn));
+            }
+            observer.advanced(startLsn, writtenLsn);
+        }
+    }
+
+    private DiskFile fileAt(long lsn) {
+        SyncMethod method = syncMethod.get();
+        if (segment != null && segment.method() != method) {
+            closeSegment();
+        }
+        if (segment == null) {
+            segment = OpenSegment.open(supply, layout.segmentOf(lsn), method);
+        }
+        return segment.file();
+    }
+
+    private void closeSegment() {
+        sync();
+        requireNonNull(segment).file().close();
+        segment = null;
+    }
+
+    private void sync() {
+        if (flushedLsn == writtenLsn) {
+            return;
+        }
+        host.injectionPoints().reach(InjectionPoint.FLUSH_BEFORE_SYNC);
+        // A power cut before this leaves any mixture of old and new sectors past the flush position.
+        if (requireNonNull(segment).sync()) {
+            host.count(Counter.SYNCS, 1);
+        }
+        flushedLsn = writtenLsn;
+        host.listener().flushed(flushedLsn);
+    }
+}
