@@ -20,6 +20,7 @@ import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.OverlappingFileLockException;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An open file or directory, and the system calls on it. A crash ends it for good. Any thread may use it. */
@@ -196,12 +197,13 @@ public final class Handle {
     }
 
     /** All threads are one process, so a lock is never waited for: it is granted, or it overlaps and is refused. */
-    public FileLock lock(FileLock lock) throws IOException {
-        if (lock.isShared()) {
+    public FileLock lock(boolean shared, Supplier<FileLock> range) throws IOException {
+        if (shared) {
             requireReadable();
         } else {
             requireWritable();
         }
+        FileLock lock = range.get(); // The JDK checks the channel's mode before the range.
         return machine.perform(0, () -> request(Kind.LOCK, 0, 0), (operation, fault) -> {
             for (RangeLock held : machine.locks()) {
                 if (held.inode() == inode.number() && held.lock().overlaps(lock.position(), lock.size())) {

@@ -148,7 +148,7 @@ final class SimFileChannel extends FileChannel {
 
     @Override
     public FileLock tryLock(long position, long size, boolean shared) throws IOException {
-        return handle().lock(new SimFileLock(this, handle, position, size, shared));
+        return handle().lock(shared, () -> new SimFileLock(this, handle, position, size, shared));
     }
 
     @Override
