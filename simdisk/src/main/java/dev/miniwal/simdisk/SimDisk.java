@@ -67,6 +67,14 @@ public final class SimDisk {
         });
     }
 
+    /**
+     * A kill that leaves the disk down, even for the calling thread, so that the dead program can be closed without
+     * effect. Follow it with {@link #restart()} or {@link #cutPower()}.
+     */
+    public void halt() {
+        run(() -> machine.kill(moment()));
+    }
+
     /** Ends the program and leaves one of the states that the profile allows, picked by seed. */
     public void cutPower() {
         cutPower(Survival.SEEDED);
@@ -80,13 +88,13 @@ public final class SimDisk {
         });
     }
 
-    /** Whether an injected crash has fired, and the disk has not been brought back since. */
+    /** Whether the disk has yet to be brought back from an injected crash or a {@link #halt()}. */
     public boolean isDown() {
         return get(machine::isDown);
     }
 
     /**
-     * Brings the disk back after an injected crash, for the calling thread and those that it starts.
+     * Brings the disk back after an injected crash or a {@link #halt()}, for the calling thread and those that it starts.
      *
      * @throws IllegalStateException if the disk is not down, so that a crash point that never fired is noticed
      */

@@ -111,6 +111,15 @@ class DeadProgramTest extends OnDisk {
     }
 
     @Test
+    void aHaltShutsOutTheCallingThreadToo() throws IOException {
+        givenDurable(a, "x");
+        disk.halt();
+        assertThatThrownBy(() -> Files.delete(a)).isInstanceOf(DiskCrashedException.class);
+        disk.cutPower();
+        assertThat(show(root)).isEqualTo("a=x");
+    }
+
+    @Test
     void aCrashOnceDoneHidesASuccess() throws IOException {
         givenDurable(a, "x");
         write(a, 0, "y");

@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -80,6 +81,18 @@ class PowerCutTest extends OnDisk {
                 }
             }
         }
+    }
+
+    @Test
+    void aLongRunOfAppendsIsSometimesCutNearItsMiddle() throws IOException {
+        givenDurable(a, "");
+        for (int size = 0; size < 200; size++) {
+            write(a, size, "x");
+        }
+        assertThat(IntStream.range(0, 100).mapToObj(disk::fork)).anySatisfy(fork -> {
+            fork.cutPower();
+            assertThat(Files.size(fork.root().resolve("a"))).isBetween(70L, 120L);
+        });
     }
 
     @Test

@@ -73,7 +73,7 @@ public final class Aftermath {
 
     private static List<List<NameChange>> lostNames(Volume volume, Fate fate) {
         List<NameChange> changes = volume.names().pending();
-        fate.nextSubject();
+        fate.nextSubject(changes.size());
         if (volume.profile() != Profile.STRICT) {
             return fate.prefixes(changes.size()).stream()
                     .map(kept -> changes.subList(kept, changes.size()))

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  */
 public interface Fate {
     /** Turns to the next file, or to the directories. */
-    default void nextSubject() {}
+    default void nextSubject(int changes) {}
 
     /** The states that follow from keeping, or from losing, one change. */
     <S> List<S> decide(List<S> states, UnaryOperator<S> keep, UnaryOperator<S> lose);
@@ -45,25 +45,30 @@ public interface Fate {
         }
     }
 
-    /** Fair coins would hardly ever keep or lose a whole file, so each subject draws its own odds first. */
+    /**
+     * Fair coins would hardly ever keep a whole file, lose it, or lose all its later changes. So each subject draws its
+     * own odds first, and perhaps a point after which nothing survives.
+     */
     final class Seeded implements Fate {
         private static final double[] ODDS = {0, 0.2, 0.5, 0.5, 0.8, 0.95, 1};
 
         private final SplittableRandom random;
         private double odds;
+        private long decisionsLeft;
 
         public Seeded(SplittableRandom random) {
             this.random = random;
         }
 
         @Override
-        public void nextSubject() {
+        public void nextSubject(int changes) {
             odds = ODDS[random.nextInt(ODDS.length)];
+            decisionsLeft = random.nextInt(3) == 0 ? 1 + random.nextLong(2L * changes + 1) : Long.MAX_VALUE;
         }
 
         @Override
         public <S> List<S> decide(List<S> states, UnaryOperator<S> keep, UnaryOperator<S> lose) {
-            return new Always(random.nextDouble() < odds).decide(states, keep, lose);
+            return new Always(decisionsLeft-- > 0 && random.nextDouble() < odds).decide(states, keep, lose);
         }
 
         /** Runs of every order of magnitude are as likely, so a huge write is settled in a few steps. */

@@ -18,7 +18,7 @@ final class FileCrash {
         if (changes.isEmpty()) {
             return List.of(file.durable());
         }
-        fate.nextSubject();
+        fate.nextSubject(changes.size());
         Image synced = Image.of(file.durable());
         List<Image> images =
                 profile == Profile.COW ? inOrder(synced, changes, fate) : inAnyOrder(synced, changes, fate);
