@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The system calls that take a path. They refuse what Linux refuses, with the exception that the JDK makes of it. */
 public final class PathCalls {
+    /** Asked for the attributes of a path that leads through a file, JDK 25 answers differently from JDK 17. */
+    private static final boolean BELOW_A_FILE_IS_MISSING = Runtime.version().feature() >= 25;
+
     private final Machine machine;
 
     private interface Change {
@@ -146,10 +150,15 @@ public final class PathCalls {
     }
 
     public Stat stat(Path path) throws IOException {
-        return machine.perform(
-                0,
-                () -> Request.of(Kind.STAT, path),
-                (operation, fault) -> Stat.of(machine, lookUp(path).existing()));
+        return machine.perform(0, () -> Request.of(Kind.STAT, path), (operation, fault) -> {
+            try {
+                return Stat.of(machine, lookUp(path).existing());
+            } catch (FileSystemException failure) {
+                throw BELOW_A_FILE_IS_MISSING && Lookup.NOT_A_DIRECTORY.equals(failure.getReason())
+                        ? new NoSuchFileException(path.toString())
+                        : failure;
+            }
+        });
     }
 
     /** The order is the seed's, and stays the same for as long as the entries do. */
