@@ -21,7 +21,7 @@ import java.util.zip.CRC32C;
  *   12  u32 segment size       56  u64 cut at
  *   16  u64 generation         64  u64 resume at
  *   24  u64 system id          72  the checkpoint record's 88 bytes
- *   32  u64 1 if shut down
+ *   32  u64 flags: 1 shut down, 2 state saved
  * </pre>
  *
  * <p>Every later format keeps the first twelve bytes and the checksum where they are.
@@ -34,6 +34,8 @@ record ControlCopy(long generation, ControlData data) {
     private static final ByteBuffer MAGIC =
             ByteBuffer.wrap("miniwal\0".getBytes(UTF_8)).asReadOnlyBuffer();
     private static final int CRC_OFFSET = SIZE - SIZE_OF_INT;
+    private static final int SHUT_DOWN = 1;
+    private static final int STATE_SAVED = 2;
 
     ByteBuffer encode() {
         byte[] stateName = data.stateName().getBytes(UTF_8);
@@ -44,7 +46,7 @@ record ControlCopy(long generation, ControlData data) {
                 .putInt(data.segmentSize())
                 .putLong(generation)
                 .putLong(data.systemId())
-                .putLong(data.shutDown() ? 1 : 0)
+                .putLong((data.shutDown() ? SHUT_DOWN : 0) | (data.stateSaved() ? STATE_SAVED : 0))
                 .putLong(data.checkpointLsn())
                 .putLong(data.checkpointEndLsn())
                 .putLong(data.cut().atLsn())
@@ -68,7 +70,7 @@ record ControlCopy(long generation, ControlData data) {
         int segmentSize = sector.getInt();
         long generation = sector.getLong();
         long systemId = sector.getLong();
-        boolean shutDown = sector.getLong() != 0;
+        long flags = sector.getLong();
         long checkpointLsn = sector.getLong();
         long checkpointEndLsn = sector.getLong();
         Cut cut = new Cut(sector.getLong(), sector.getLong());
@@ -76,7 +78,15 @@ record ControlCopy(long generation, ControlData data) {
         String stateName =
                 UTF_8.decode(take(sector, Byte.toUnsignedInt(sector.get()))).toString();
         ControlData data = new ControlData(
-                systemId, segmentSize, shutDown, checkpointLsn, checkpointEndLsn, checkpoint, stateName, cut);
+                systemId,
+                segmentSize,
+                (flags & SHUT_DOWN) != 0,
+                checkpointLsn,
+                checkpointEndLsn,
+                checkpoint,
+                stateName,
+                (flags & STATE_SAVED) != 0,
+                cut);
         return Optional.of(new ControlCopy(generation, data));
     }
 

@@ -10,6 +10,7 @@ import dev.miniwal.wal.internal.format.LogLayout;
  * @param checkpointLsn the start of the latest checkpoint record
  * @param checkpointEndLsn its end, up to which the log is therefore known to have been flushed
  * @param stateName the state that the log was last opened for, which alone can replay it; empty for none
+ * @param stateSaved whether a checkpoint has saved that state, so that its files must be there
  * @param cut what a salvage left for the next recovery to do, or {@link Cut#NONE}
  */
 public record ControlData(
@@ -20,6 +21,7 @@ public record ControlData(
         long checkpointEndLsn,
         CheckpointPayload checkpoint,
         String stateName,
+        boolean stateSaved,
         Cut cut) {
 
     /** Replay stops at {@code atLsn}, and the log goes on at {@code resumeLsn}, above any LSN that was given up. */
@@ -41,7 +43,9 @@ public record ControlData(
 
     /** The same, but saying that an engine runs, or ran and did not shut down. */
     public ControlData inUseBy(String state) {
-        return new ControlData(systemId, segmentSize, false, checkpointLsn, checkpointEndLsn, checkpoint, state, cut);
+        boolean saved = stateSaved && state.equals(stateName);
+        return new ControlData(
+                systemId, segmentSize, false, checkpointLsn, checkpointEndLsn, checkpoint, state, saved, cut);
     }
 
     public ControlData withCut(Cut newCut, long nextXid) {
@@ -53,10 +57,11 @@ public record ControlData(
                 checkpointEndLsn,
                 checkpoint.withNextXid(nextXid),
                 stateName,
+                stateSaved,
                 newCut);
     }
 
     ControlData withCheckpoint(long startLsn, long endLsn, CheckpointPayload latest, boolean last) {
-        return new ControlData(systemId, segmentSize, last, startLsn, endLsn, latest, stateName, Cut.NONE);
+        return new ControlData(systemId, segmentSize, last, startLsn, endLsn, latest, stateName, true, Cut.NONE);
     }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -127,12 +128,18 @@ public final class Disk {
 
     /** Gives a small file new content, durably. A crash leaves the old content or the new, and never a mixture. */
     public void replace(Path path, byte[] content) {
+        replace(path, file -> {
+            file.write(ByteBuffer.wrap(content), 0);
+            file.sync();
+        });
+    }
+
+    /** The same for any content. {@code writer} must end with a sync, or a crash could leave the name on an empty file. */
+    public void replace(Path path, Consumer<DiskFile> writer) {
         Path temporary = path.resolveSibling(path.getFileName() + ".tmp");
         delete(temporary);
         try (DiskFile file = open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            file.write(ByteBuffer.wrap(content), 0);
-            // Without this, a crash could leave the final name on an empty file.
-            file.sync();
+            writer.accept(file);
         }
         rename(temporary, path);
         syncDirectory(requireNonNull(path.toAbsolutePath().getParent()));

@@ -5,6 +5,7 @@ import static org.agrona.BitUtil.SIZE_OF_BYTE;
 import static org.agrona.BitUtil.SIZE_OF_LONG;
 
 import dev.miniwal.wal.LogRecord;
+import java.nio.ByteBuffer;
 import org.agrona.MutableDirectBuffer;
 
 /**
@@ -37,11 +38,13 @@ public final class CommitPayload {
         return record.data().getLong(TIMESTAMP_OFFSET);
     }
 
-    /** The witness, or 0 if the record is not a COMMIT of ours. */
-    public static long witnessLsn(LogRecord record) {
-        boolean ours = RecordKind.COMMIT.matches(record)
-                && record.type() == RecordKind.COMMIT.type()
-                && record.data().remaining() == COMMIT_SIZE;
-        return ours ? record.data().getLong(WITNESS_OFFSET) : 0;
+    /** The witness in a record's bytes, or 0 if they are not an intact COMMIT of ours. */
+    public static long witnessLsn(byte[] record) {
+        RecordHeader header = new RecordHeader(record);
+        boolean intactCommit = header.totalLength() == COMMIT_RECORD_LENGTH
+                && header.resourceManager() == RecordKind.COMMIT.resourceManager()
+                && header.type() == RecordKind.COMMIT.type()
+                && header.checksumMatches();
+        return intactCommit ? ByteBuffer.wrap(record).order(LITTLE_ENDIAN).getLong(record.length - SIZE_OF_LONG) : 0;
     }
 }

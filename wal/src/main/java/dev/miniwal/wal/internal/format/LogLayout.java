@@ -48,7 +48,7 @@ public record LogLayout(int segmentSize) {
     }
 
     public long segmentOf(long lsn) {
-        return lsn / segmentSize;
+        return lsn >>> Integer.numberOfTrailingZeros(segmentSize);
     }
 
     /** The segment that holds the last byte before an end position. */

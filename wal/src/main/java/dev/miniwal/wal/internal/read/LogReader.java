@@ -60,10 +60,10 @@ public final class LogReader {
     public void seekFirstRecordFrom(long lsn) {
         // Only a page header tells where a record starts, so walk from there, past any page that is all one record.
         long page = LogLayout.pageStart(lsn);
-        while (pages.tryMoveTo(page) && firstRecordOn(page) >= page + PAGE_SIZE) {
+        while (pages.tryMoveTo(page) && pages.firstRecordLsn() >= page + PAGE_SIZE) {
             page += PAGE_SIZE;
         }
-        seek(pages.tryMoveTo(page) ? firstRecordOn(page) : page);
+        seek(pages.tryMoveTo(page) ? pages.firstRecordLsn() : page);
         while (layout.recordStart(goodUpToLsn) < lsn) {
             LogRecord record = next();
             if (record == null) {
@@ -73,12 +73,6 @@ public final class LogReader {
                 seek(record.start().value());
             }
         }
-    }
-
-    private long firstRecordOn(long page) {
-        long continued =
-                pages.header().has(PageHeader.CONTINUES_RECORD) ? pages.header().remainingLength() : 0;
-        return page + layout.pageHeaderSize(page) + LogLayout.padded((int) Math.min(continued, PAGE_SIZE));
     }
 
     /** The next record, or null where the log ends for now. A later call looks at the files again. */
@@ -101,21 +95,25 @@ public final class LogReader {
         }
     }
 
+    /** The end of the last record that was read, or of its segment if it was a SWITCH. */
+    public long goodUpToLsn() {
+        return goodUpToLsn;
+    }
+
     /** Why {@link #next()} returned null. */
     public LogEnd end() {
         return requireNonNull(end, "the reader has not reached an end");
     }
 
     private LogEnd endAt(Rejection rejection) {
-        long previousLsn = lastRecordLsn;
         if (pageLsn > startLsn) {
-            return new LogEnd(previousLsn, goodUpToLsn, pageLsn, startLsn, rejection.reason);
+            return new LogEnd(lastRecordLsn, goodUpToLsn, pageLsn, startLsn, rejection.reason);
         }
         if (startLsn > layout.recordStart(goodUpToLsn)) {
             // A torn record was given up on this page, and then the record that says so was torn too.
-            return new LogEnd(previousLsn, goodUpToLsn, pageLsn, layout.recordStart(goodUpToLsn), rejection.reason);
+            return new LogEnd(lastRecordLsn, goodUpToLsn, pageLsn, layout.recordStart(goodUpToLsn), rejection.reason);
         }
-        return new LogEnd(previousLsn, goodUpToLsn, goodUpToLsn, 0, rejection.reason);
+        return new LogEnd(lastRecordLsn, goodUpToLsn, goodUpToLsn, 0, rejection.reason);
     }
 
     private LogRecord read() throws Rejection {

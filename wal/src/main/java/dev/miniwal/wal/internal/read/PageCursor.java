@@ -73,7 +73,13 @@ public final class PageCursor {
         return page;
     }
 
-    public PageHeader header() {
+    /** Where the first record on a checked page starts. If that is past the page, the page is all one record. */
+    public long firstRecordLsn() {
+        long continued = header.has(PageHeader.CONTINUES_RECORD) ? header.remainingLength() : 0;
+        return log.layout().recordStart(checkedPageLsn) + LogLayout.padded((int) Math.min(continued, PAGE_SIZE));
+    }
+
+    PageHeader header() {
         return header;
     }
 

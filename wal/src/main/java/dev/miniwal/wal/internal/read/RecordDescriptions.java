@@ -64,7 +64,7 @@ final class RecordDescriptions {
     }
 
     private static String outcome(LogRecord record) {
-        long witnessLsn = CommitPayload.witnessLsn(record);
+        long witnessLsn = CommitPayload.witnessLsn(record.bytes().array());
         return Timestamps.format(CommitPayload.timestamp(record))
                 + (witnessLsn == 0 ? "" : "; witness " + Lsn.format(witnessLsn));
     }

@@ -1,0 +1,151 @@
+package dev.miniwal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.miniwal.checkpointer.internal.ControlData;
+import dev.miniwal.checkpointer.internal.ControlFile;
+import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.internal.directory.DirectoryLock;
+import dev.miniwal.engine.internal.recovery.Salvage;
+import dev.miniwal.engine.internal.recovery.Survey;
+import dev.miniwal.wal.DamagedLogException;
+import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Environment;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.internal.read.DirectorySource;
+import dev.miniwal.wal.internal.read.LogEnd;
+import dev.miniwal.wal.internal.read.LogReader;
+import dev.miniwal.wal.internal.read.SegmentSource;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * A data directory as seen from outside any engine. Every call throws {@link WalException} if the path is not one.
+ * Safe for any thread.
+ */
+public final class DataDirectory {
+    /**
+     * The log that a recovery would replay.
+     *
+     * @param shutDown whether the engine stopped cleanly, so that there is nothing to replay
+     * @param endReason the check that failed at {@code end}; one does at the end of every log
+     */
+    public record LogReport(Lsn redo, Lsn end, long records, boolean shutDown, String endReason) {}
+
+    /**
+     * What a salvage gives up.
+     *
+     * @param damage why the log is refused
+     * @param cutAt the end of the last record that is kept
+     * @param lostCommits the intact COMMITs past the cut; those within the damage cannot be counted
+     * @param segments the files that are cut short or removed
+     * @param keptIn where they are copied first
+     */
+    public record Loss(String damage, Lsn cutAt, long lostCommits, List<String> segments, Path keptIn) {}
+
+    private final DataFiles files;
+
+    private DataDirectory(Path path) {
+        this.files = new DataFiles(path);
+    }
+
+    public static DataDirectory at(Path path) {
+        return new DataDirectory(path);
+    }
+
+    public ControlInfo control() {
+        return ControlInfo.of(
+                files.readControl(new Host(Environment.system()).disk()).data());
+    }
+
+    /**
+     * Reads the log as recovery would, and changes nothing. An engine may be running.
+     *
+     * @param progress sees each record, and may see it again if an engine is running
+     * @throws DamagedLogException if a recovery would refuse the log
+     */
+    public LogReport verify(Consumer<LogRecord> progress) {
+        Host host = new Host(Environment.system());
+        // A running engine outruns any reader: it adds witnesses past the end just seen, and recycles segments. Real
+        // damage is what stays in the same place, under the same control data, from one reading to the next.
+        Optional<Lsn> earlierDamage = Optional.empty();
+        while (true) {
+            ControlData control = files.readControl(host.disk()).data();
+            Survey survey = Survey.of(host, files, control, progress);
+            Optional<Lsn> damage = survey.damage().map(DamagedLogException::lsn);
+            boolean settled = control.equals(files.readControl(host.disk()).data());
+            if (damage.isEmpty() || (settled && hasGrownPast(host, control, survey))) {
+                LogEnd end = survey.end();
+                return new LogReport(
+                        new Lsn(control.redoLsn()),
+                        new Lsn(end.goodUpToLsn()),
+                        survey.records(),
+                        survey.shutDown(),
+                        end.reason());
+            }
+            if (settled && damage.equals(earlierDamage)) {
+                throw survey.damage().orElseThrow();
+            }
+            earlierDamage = damage;
+        }
+    }
+
+    /** Whether the record that could not be read is there now. */
+    private boolean hasGrownPast(Host host, ControlData control, Survey survey) {
+        try (SegmentSource source = new DirectorySource(host.disk(), files.wal())) {
+            LogReader reader = new LogReader(source, control.log());
+            reader.seek(survey.end().goodUpToLsn());
+            LogRecord record = reader.next();
+            return record != null
+                    && record.previous().value() == survey.end().lastRecordLsn()
+                    && survey.foreignSegments().isEmpty();
+        }
+    }
+
+    /** What {@link #salvage()} would give up, or nothing if the log is not damaged. It changes nothing. */
+    public Optional<Loss> previewSalvage() {
+        return salvage(false);
+    }
+
+    /**
+     * Cuts a damaged log at its last good record, so that an engine can open it. Acknowledged commits past the cut are
+     * lost, and state that was saved ahead of the cut may hold part of them. If it is interrupted, call it again.
+     *
+     * @return what was given up, or nothing if the log is not damaged
+     */
+    public Optional<Loss> salvage() {
+        return salvage(true);
+    }
+
+    private Optional<Loss> salvage(boolean cut) {
+        Host host = new Host(Environment.system());
+        // Before the lock, whose file must not be left in someone else's directory.
+        files.readControl(host.disk());
+        DirectoryLock lock = DirectoryLock.acquire(host.disk(), files);
+        try (lock) {
+            ControlFile control = files.readControl(host.disk());
+            Survey survey = Survey.of(host, files, control.data(), record -> {});
+            Salvage salvage = new Salvage(host, files, control);
+            long cutLsn = survey.end().goodUpToLsn();
+            Optional<Loss> loss = survey.damage()
+                    .map(damage -> new Loss(
+                            requireNonNull(damage.getMessage()),
+                            new Lsn(cutLsn),
+                            survey.remains().commits(),
+                            salvage.affectedSegments(survey).stream()
+                                    .map(control.data().log()::fileName)
+                                    .toList(),
+                            salvage.keepingPlace(cutLsn)));
+            if (cut && loss.isPresent()) {
+                salvage.cut(survey);
+            } else if (cut && control.data().cut().isPending()) {
+                salvage.finish();
+            }
+            return loss;
+        }
+    }
+}

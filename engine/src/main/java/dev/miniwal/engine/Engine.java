@@ -1,0 +1,175 @@
+package dev.miniwal.engine;
+
+import dev.miniwal.engine.internal.commit.CommitSteps;
+import dev.miniwal.engine.internal.commit.TransactionWriter;
+import dev.miniwal.engine.internal.machine.StateMachine;
+import dev.miniwal.engine.internal.run.RunningEngine;
+import dev.miniwal.engine.internal.settings.SettingsLoader;
+import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.state.Change;
+import dev.miniwal.engine.state.DurableState;
+import dev.miniwal.wal.Counter;
+import dev.miniwal.wal.EngineStoppedException;
+import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.OutcomeUnknownException;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.InjectionPoints;
+import dev.miniwal.wal.internal.write.Log;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running write-ahead log, with its background agents. Safe for any thread, and an interrupt harms nobody.
+ *
+ * <p>A failed write or sync stops the engine. From then on, as after {@link #close()}, whatever needs the disk throws
+ * {@link EngineStoppedException}; close it and open the directory again.
+ */
+public final class Engine implements AutoCloseable {
+    private final RunningEngine running;
+    private final DurableState state;
+    private final Log log;
+    private final Queue<TransactionWriter> spareWriters = new ConcurrentLinkedQueue<>();
+
+    Engine(RunningEngine running, DurableState state) {
+        this.running = running;
+        this.state = state;
+        this.log = running.log();
+    }
+
+    /** Begins to describe an engine for a directory, which may be on any file system. */
+    public static EngineBuilder builder(Path directory) {
+        return new EngineBuilder(directory);
+    }
+
+    /**
+     * Logs the changes as one transaction, waits until it is durable unless {@code synchronous_commit} is off, and
+     * applies them.
+     *
+     * @return the end of the COMMIT record
+     * @throws OutcomeUnknownException if the engine stops on the way; after any other exception nothing was logged
+     */
+    public Lsn commit(Change... changes) {
+        if (!(state instanceof StateMachine machine)) {
+            throw new IllegalStateException("the engine was opened without record types");
+        }
+        CommitSteps steps = machine.stepsFor(List.of(changes));
+        TransactionWriter writer =
+                Objects.requireNonNullElseGet(spareWriters.poll(), () -> new TransactionWriter(running.commitPath()));
+        try {
+            return new Lsn(writer.commit(settings(), steps));
+        } finally {
+            spareWriters.add(writer);
+        }
+    }
+
+    /** A handle through which one thread logs messages and records of its own, one transaction after another. */
+    public Transaction newTransaction() {
+        return new Transaction(running, state);
+    }
+
+    /** Takes a checkpoint at full speed, and returns when it counts and old segments are cleared. */
+    public void checkpoint() {
+        running.checkpoint();
+    }
+
+    /** Waits until the log is durable up to a position that has been inserted. */
+    public void flush(Lsn lsn) {
+        log.flush(lsn.value());
+    }
+
+    /** Where the next record will start. */
+    public Lsn insertLsn() {
+        return new Lsn(log.identity().layout().recordStart(log.reservedLsn()));
+    }
+
+    /** How far the log has been handed to the operating system. */
+    public Lsn writeLsn() {
+        return new Lsn(log.writtenLsn());
+    }
+
+    /** How far the log is durable. */
+    public Lsn flushLsn() {
+        return new Lsn(log.flushedLsn());
+    }
+
+    /**
+     * The flushed records that start at or after {@code from} and end at or before {@code to}. Close the stream. It
+     * throws {@link WalException} on reaching log that is gone or unreadable.
+     */
+    public Stream<LogRecord> read(Lsn from, Lsn to) {
+        return RecordStream.of(
+                running, from.value(), Collections.min(List.of(to, flushLsn())).value());
+    }
+
+    /** The files of {@code pg_wal}, and the calls that switch, preallocate and trim them. */
+    public Segments segments() {
+        return new Segments(running);
+    }
+
+    /** What the control file says now. */
+    public ControlInfo control() {
+        return ControlInfo.of(running.control());
+    }
+
+    /** Reads a counter. */
+    public long count(Counter counter) {
+        return host().total(counter);
+    }
+
+    public InjectionPoints injectionPoints() {
+        return host().injectionPoints();
+    }
+
+    /** The engine's way to files, locks, waits and time, for code that must share its fate. */
+    public Host host() {
+        return running.host();
+    }
+
+    /** The settings in force. After a reload this returns another object. */
+    public Settings settings() {
+        return running.settings().get();
+    }
+
+    /** Reads the settings files again. A mistake in them is logged, and changes nothing. */
+    public void reloadSettings() {
+        running.reloadSettings();
+    }
+
+    /** Sets a value in {@code miniwal.auto.conf}, or removes it if null. It takes effect at the next reload. */
+    public void alterSystem(String name, @Nullable String value) {
+        running.settings()
+                .rewrite(host().disk(), running.files().autoConf(), loader -> loader.autoConfWith(name, value));
+    }
+
+    /** Empties {@code miniwal.auto.conf}. */
+    public void resetSystem() {
+        running.settings().rewrite(host().disk(), running.files().autoConf(), SettingsLoader::autoConfEmpty);
+    }
+
+    /** Whether the engine has been neither closed, abandoned nor stopped by a failure. */
+    public boolean isRunning() {
+        return !host().fuse().isBlown();
+    }
+
+    /**
+     * Lets go as a killed process would: the engine's threads end and its lock is freed, and nothing more is written.
+     * The directory can then be opened again, in this JVM too, and will be recovered.
+     */
+    public void abandon() {
+        running.abandon();
+    }
+
+    /** Takes a shutdown checkpoint, ends the engine's threads and frees the directory. It may be called again. */
+    @Override
+    public void close() {
+        running.close();
+    }
+}

@@ -1,0 +1,167 @@
+package dev.miniwal.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.internal.machine.StateMachine;
+import dev.miniwal.engine.internal.run.NoState;
+import dev.miniwal.engine.internal.run.Recipe;
+import dev.miniwal.engine.internal.run.Startup;
+import dev.miniwal.engine.settings.Setting;
+import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.state.DurableState;
+import dev.miniwal.engine.state.RecordType;
+import dev.miniwal.wal.DamagedLogException;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.WalListener;
+import dev.miniwal.wal.host.Environment;
+import dev.miniwal.wal.host.Scheduler;
+import dev.miniwal.wal.internal.format.LogLayout;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import net.openhft.chronicle.bytes.BytesIn;
+import net.openhft.chronicle.bytes.BytesOut;
+import org.agrona.BitUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Describes an {@link Engine} and opens it. For one thread. */
+public final class EngineBuilder {
+    private static final int MAX_STATE_NAME_BYTES = 64;
+
+    private record Snapshot(Consumer<BytesOut<?>> save, Consumer<BytesIn<?>> load) {}
+
+    private final Path directory;
+    private final List<Setting<?>> declared = new ArrayList<>();
+    private final Map<String, String> overrides = new LinkedHashMap<>();
+    private final List<WalListener> listeners = new ArrayList<>();
+    private final List<RecordType> recordTypes = new ArrayList<>();
+    private Environment environment = Environment.system();
+    private LogLayout layout = new LogLayout(LogLayout.DEFAULT_SEGMENT_SIZE);
+    private @Nullable Snapshot snapshot;
+    private @Nullable DurableState state;
+
+    EngineBuilder(Path directory) {
+        this.directory = directory;
+    }
+
+    /** Sets a setting, over whatever the directory's files say. The value is written as in those files. */
+    public EngineBuilder set(String name, String value) {
+        overrides.remove(name);
+        overrides.put(name, value);
+        return this;
+    }
+
+    /** Adds settings of the caller's own to those that the files, {@link #set} and {@link Settings} know. */
+    public EngineBuilder declare(List<Setting<?>> settings) {
+        declared.addAll(settings);
+        return this;
+    }
+
+    /**
+     * The segment size for a new directory: a power of two from 1 to 1024 megabytes, 16 by default. A directory that
+     * exists keeps its own.
+     */
+    public EngineBuilder segmentMegabytes(int megabytes) {
+        if (megabytes > 1024 || !BitUtil.isPowerOfTwo(megabytes)) {
+            throw new IllegalArgumentException(
+                    "the segment size must be a power of two from 1 to 1024 MB, not " + megabytes);
+        }
+        layout = new LogLayout(megabytes << 20);
+        return this;
+    }
+
+    /** The threads, clock and randomness to run on. The default is {@link Environment#system()}. */
+    public EngineBuilder environment(Environment world) {
+        environment = world;
+        return this;
+    }
+
+    /** Adds a listener, which also hears recovery. */
+    public EngineBuilder listener(WalListener listener) {
+        listeners.add(listener);
+        return this;
+    }
+
+    /** Registers a type of record for {@link Engine#commit}. It needs a {@link #snapshot} as well. */
+    public EngineBuilder recordType(RecordType type) {
+        recordTypes.add(type);
+        return this;
+    }
+
+    /**
+     * Says how to save and load the state that the record types change. Each checkpoint calls {@code save} while no
+     * change is being applied, so commits wait for it, though not for the disk. Opening calls {@code load} once, on an
+     * empty state, if anything was ever saved.
+     */
+    public EngineBuilder snapshot(Consumer<BytesOut<?>> save, Consumer<BytesIn<?>> load) {
+        snapshot = new Snapshot(save, load);
+        return this;
+    }
+
+    /** Gives the engine a state that keeps its own files, in place of record types and a snapshot. */
+    public EngineBuilder state(DurableState own) {
+        int nameBytes = own.name().getBytes(UTF_8).length;
+        if (nameBytes == 0 || nameBytes > MAX_STATE_NAME_BYTES) {
+            throw new IllegalArgumentException("a state's name must have 1 to " + MAX_STATE_NAME_BYTES + " bytes");
+        }
+        state = own;
+        return this;
+    }
+
+    /**
+     * Makes the directory, which must be missing or empty, without starting an engine on it.
+     *
+     * @throws WalException if it holds other files, or is a data directory already
+     */
+    public void create() {
+        new Startup(recipe(new NoState())).create();
+    }
+
+    /**
+     * Makes the directory if it is missing or empty, recovers it if it was not shut down, and starts the engine.
+     *
+     * @throws SettingException if a setting is wrong
+     * @throws DamagedLogException if the log is damaged, in which case nothing was changed
+     * @throws WalException if the directory is in use, holds other files, or cannot be read or written
+     */
+    public Engine open() {
+        if (snapshot == null) {
+            if (!recordTypes.isEmpty()) {
+                throw new IllegalStateException(
+                        "record types need a snapshot, or a checkpoint would discard their changes");
+            }
+            return open(state != null ? state : new NoState());
+        }
+        if (state != null) {
+            throw new IllegalStateException("an engine has either record types with a snapshot, or a state of its own");
+        }
+        Scheduler scheduler = environment.scheduler();
+        StateMachine machine = new StateMachine(recordTypes, snapshot.save(), snapshot.load(), scheduler);
+        Thread warmUp = scheduler.start("miniwal warm-up", StateMachine::warmUp);
+        try {
+            return open(machine);
+        } finally {
+            scheduler.join(warmUp);
+        }
+    }
+
+    private Engine open(DurableState chosen) {
+        return new Engine(new Startup(recipe(chosen)).open(), chosen);
+    }
+
+    private Recipe recipe(DurableState chosen) {
+        return new Recipe(
+                new DataFiles(directory),
+                environment,
+                layout,
+                List.copyOf(declared),
+                new LinkedHashMap<>(overrides),
+                List.copyOf(listeners),
+                chosen);
+    }
+}

@@ -1,0 +1,12 @@
+package dev.miniwal.engine.internal.commit;
+
+/** The two steps of a commit that depend on the state. */
+public interface CommitSteps {
+    /** Inserts whatever is left of the transaction, ending with its COMMIT, and returns the end of that. */
+    default long log(TransactionWriter transaction) {
+        return transaction.insertCommit();
+    }
+
+    /** Makes the commit part of the state that the next checkpoint will save. */
+    void mark(long transactionId, long commitEndLsn);
+}

@@ -1,0 +1,117 @@
+package dev.miniwal.engine.internal.commit;
+
+import dev.miniwal.engine.settings.EngineSettings;
+import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.wal.EngineStoppedException;
+import dev.miniwal.wal.InjectionPoint;
+import dev.miniwal.wal.OutcomeUnknownException;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.internal.format.CommitPayload;
+import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.wal.internal.format.Timestamps;
+import dev.miniwal.wal.internal.write.RecordAssembler;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/** Logs one thread's transactions, one after another, without allocating. */
+public final class TransactionWriter {
+    private final CommitPath path;
+    private final Host host;
+    private final RecordAssembler records;
+    private final byte[] outcome = new byte[CommitPayload.COMMIT_SIZE];
+    private final UnsafeBuffer outcomeView = new UnsafeBuffer(outcome);
+
+    /** 0 until the transaction logs something, since one that logs nothing needs no COMMIT. */
+    private long id;
+
+    public TransactionWriter(CommitPath path) {
+        this.path = path;
+        this.host = path.host();
+        this.records = path.log().newAssembler();
+    }
+
+    public RecordAssembler records() {
+        return records;
+    }
+
+    public boolean hasId() {
+        return id != 0;
+    }
+
+    public long id() {
+        if (id == 0) {
+            id = path.ids().begin();
+        }
+        return id;
+    }
+
+    /**
+     * Log, flush, mark, in that order: nobody may see a commit that a crash could still take back.
+     *
+     * @return the end of the COMMIT record
+     */
+    public long commit(Settings settings, CommitSteps steps) {
+        int entered = path.interlock().enter();
+        try {
+            host.fuse().check();
+            return logFlushAndMark(settings, steps);
+        } finally {
+            path.interlock().leave(entered);
+            finish();
+        }
+    }
+
+    private long logFlushAndMark(Settings settings, CommitSteps steps) {
+        try {
+            long commitEndLsn = steps.log(this);
+            host.injectionPoints().reach(InjectionPoint.COMMIT_BEFORE_FLUSH);
+            if (settings.get(EngineSettings.SYNCHRONOUS_COMMIT).waitsForFlush()) {
+                path.log().flush(commitEndLsn, commitDelayNanos(settings));
+            } else {
+                path.walWriter().flushSoon(commitEndLsn);
+            }
+            host.injectionPoints().reach(InjectionPoint.COMMIT_BEFORE_MARK);
+            steps.mark(id, commitEndLsn);
+            return commitEndLsn;
+        } catch (EngineStoppedException e) {
+            throw new OutcomeUnknownException(e);
+        } catch (RuntimeException | Error e) {
+            // The COMMIT cannot be taken out of the log, and the state lacks it. Only recovery can mend that.
+            throw new OutcomeUnknownException(host.fuse().panic(e));
+        }
+    }
+
+    public long insertCommit() {
+        CommitPayload.put(outcomeView, Timestamps.now(host.clock()), path.log().witnessLsn());
+        return records.begin(RecordKind.COMMIT, id()).data(outcome).insert();
+    }
+
+    /** Waiting for others to join a flush pays only if there are others, and a sync to save. */
+    private long commitDelayNanos(Settings settings) {
+        boolean worthIt = path.ids().active() - 1 >= settings.get(EngineSettings.COMMIT_SIBLINGS)
+                && settings.get(EngineSettings.FSYNC);
+        return worthIt ? settings.get(EngineSettings.COMMIT_DELAY).toNanos() : 0;
+    }
+
+    /** ABORT is never flushed, and may be lost: a transaction without a COMMIT is aborted all the same. */
+    public void abort() {
+        try {
+            if (hasId()) {
+                CommitPayload.put(outcomeView, Timestamps.now(host.clock()), 0);
+                records.begin(RecordKind.ABORT, id)
+                        .data(outcome, 0, CommitPayload.ABORT_SIZE)
+                        .insert();
+            }
+        } catch (EngineStoppedException stopped) {
+            // The next start will find no COMMIT.
+        } finally {
+            finish();
+        }
+    }
+
+    private void finish() {
+        if (hasId()) {
+            path.ids().end();
+            id = 0;
+        }
+    }
+}

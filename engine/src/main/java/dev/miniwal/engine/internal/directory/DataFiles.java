@@ -1,0 +1,80 @@
+package dev.miniwal.engine.internal.directory;
+
+import dev.miniwal.checkpointer.internal.ControlFile;
+import dev.miniwal.engine.internal.settings.SettingsLoader;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.internal.format.LogLayout;
+import java.nio.file.Path;
+
+/** The names in a data directory. */
+public record DataFiles(Path root) {
+    public DataFiles {
+        root = root.toAbsolutePath();
+    }
+
+    public Path wal() {
+        return root.resolve("pg_wal");
+    }
+
+    public Path archiveStatus() {
+        return wal().resolve("archive_status");
+    }
+
+    public Path control() {
+        return root.resolve("miniwal.control");
+    }
+
+    /** The control file until the directory is complete. It marks whatever lies beside it as unfinished work. */
+    Path unfinishedControl() {
+        return root.resolve("miniwal.control.init");
+    }
+
+    Path lock() {
+        return root.resolve("miniwal.lock");
+    }
+
+    public Path conf() {
+        return root.resolve(SettingsLoader.CONF);
+    }
+
+    public Path autoConf() {
+        return root.resolve(SettingsLoader.AUTO_CONF);
+    }
+
+    /** The state that record types keep, as of a checkpoint. */
+    public Path snapshot() {
+        return root.resolve("miniwal.snapshot");
+    }
+
+    /** Where a salvage keeps what it cuts from the log. */
+    public Path salvaged() {
+        return root.resolve("salvaged");
+    }
+
+    /** Reads the control file, or says why this is no data directory. */
+    public ControlFile readControl(Disk disk) {
+        if (!disk.exists(control())) {
+            throw whyNotInitialized(disk);
+        }
+        return ControlFile.read(disk, control());
+    }
+
+    WalException whyNotInitialized(Disk disk) {
+        String reason;
+        if (!disk.exists(root)) {
+            reason = "it does not exist";
+        } else if (disk.exists(unfinishedControl())) {
+            reason = "its initialisation was cut short, and must be run again";
+        } else if (holdsSegments(disk)) {
+            reason = "it holds a log but no " + control().getFileName() + "; restore that file if you have a copy";
+        } else {
+            reason = "it has no " + control().getFileName();
+        }
+        return new WalException("\"" + root + "\" is not a usable data directory: " + reason);
+    }
+
+    boolean holdsSegments(Disk disk) {
+        return disk.exists(wal()) && disk.list(wal()).stream().anyMatch(LogLayout::isSegmentName);
+    }
+}

@@ -1,0 +1,237 @@
+package dev.miniwal.engine.internal.machine;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.miniwal.checkpointer.Checkpoint;
+import dev.miniwal.engine.internal.commit.CommitSteps;
+import dev.miniwal.engine.internal.commit.TransactionWriter;
+import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.state.Change;
+import dev.miniwal.engine.state.DurableState;
+import dev.miniwal.engine.state.RecordType;
+import dev.miniwal.engine.state.StateContext;
+import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.RecordBuilder;
+import dev.miniwal.wal.RecordTooLargeException;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Mutex;
+import dev.miniwal.wal.host.Scheduler;
+import dev.miniwal.wal.internal.format.ChangePayload;
+import dev.miniwal.wal.internal.format.RecordKind;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import net.openhft.chronicle.bytes.Bytes;
+import net.openhft.chronicle.bytes.BytesIn;
+import net.openhft.chronicle.bytes.BytesOut;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * State in memory that changes only by the redo of committed records, in the order of their COMMITs. A commit and a
+ * recovery therefore run the same code, and a transaction that does not commit needs no undo.
+ */
+public final class StateMachine implements DurableState {
+    /** Room for a record's header, its list of parts and its type's name. */
+    private static final long MAX_OVERHEAD_BYTES = 512;
+
+    private record Registered(ByteBuffer head, Consumer<BytesIn<?>> redo) {}
+
+    private record Logged(long commitEndLsn, List<ChangePayload> changes) {}
+
+    private final Map<String, Registered> types = new HashMap<>();
+    private final Consumer<BytesOut<?>> saver;
+    private final Consumer<BytesIn<?>> loader;
+    private @Nullable StateContext context;
+
+    /** During replay, the changes of transactions whose COMMIT is still to come. */
+    private final Map<Long, List<ChangePayload>> unfinished = new ConcurrentHashMap<>();
+
+    /** Held while a COMMIT is inserted and queued, so that the queue is in the order of the log. */
+    private final Mutex orderLock;
+
+    private final Queue<Logged> unapplied = new ConcurrentLinkedQueue<>();
+
+    /** Held while the state is changed or saved. */
+    private final Mutex stateLock;
+
+    private long appliedLsn;
+
+    public StateMachine(
+            List<RecordType> recordTypes,
+            Consumer<BytesOut<?>> saver,
+            Consumer<BytesIn<?>> loader,
+            Scheduler scheduler) {
+        for (RecordType type : recordTypes) {
+            if (types.put(type.name(), new Registered(ByteBuffer.wrap(ChangePayload.head(type.name())), type.redo()))
+                    != null) {
+                throw new IllegalArgumentException("two record types are named \"" + type.name() + "\"");
+            }
+        }
+        this.saver = saver;
+        this.loader = loader;
+        this.orderLock = new Mutex(scheduler);
+        this.stateLock = new Mutex(scheduler);
+    }
+
+    /** The first use of Chronicle Bytes takes a good part of a second, which other start-up work can hide. */
+    public static void warmUp() {
+        Bytes.allocateElasticOnHeap().writeUtf8("warm").clear();
+    }
+
+    @Override
+    public String name() {
+        return "record types";
+    }
+
+    @Override
+    public void open(StateContext opened) {
+        context = opened;
+        Optional<SnapshotFile> snapshot = SnapshotFile.read(opened.host().disk(), snapshotPath());
+        if (snapshot.isPresent()) {
+            loader.accept(Bytes.wrapForRead(snapshot.get().content()));
+            appliedLsn = snapshot.get().lsn();
+        } else if (opened.wasSaved()) {
+            throw new WalException("the saved state \"" + snapshotPath() + "\" is missing");
+        }
+    }
+
+    @Override
+    public void check(LogRecord record) {
+        String name = RecordKind.CHANGE.matches(record)
+                ? ChangePayload.decode(record.data()).typeName()
+                : record.resourceManagerName();
+        if (!types.containsKey(name)) {
+            throw new WalException(
+                    "the record at " + record.start() + " has the type \"" + name + "\", which is not registered");
+        }
+    }
+
+    @Override
+    public void redo(LogRecord record, long transactionId) {
+        unfinished.computeIfAbsent(transactionId, id -> new ArrayList<>()).add(ChangePayload.decode(record.data()));
+    }
+
+    @Override
+    public void committed(long transactionId, long commitEndLsn) {
+        List<ChangePayload> changes = unfinished.remove(transactionId);
+        if (changes != null && commitEndLsn > appliedLsn) {
+            apply(new Logged(commitEndLsn, changes));
+        }
+    }
+
+    @Override
+    public void recovered() {
+        unfinished.clear();
+    }
+
+    /** Checks a transaction's changes, and returns the steps that commit them. */
+    public CommitSteps stepsFor(List<Change> changes) {
+        List<ChangePayload> payloads = changes.stream().map(this::checked).toList();
+        return new CommitSteps() {
+            /** All the records go in here, inside the interlock, so that none lies before a redo point on its own. */
+            @Override
+            public long log(TransactionWriter transaction) {
+                for (ChangePayload change : payloads) {
+                    transaction
+                            .records()
+                            .begin(RecordKind.CHANGE, transaction.id())
+                            .data(typeOf(change).head().array())
+                            .data(change.content().array())
+                            .insert();
+                }
+                return insertAndQueue(transaction, payloads);
+            }
+
+            @Override
+            public void mark(long transactionId, long commitEndLsn) {
+                applyUpTo(commitEndLsn);
+            }
+        };
+    }
+
+    private ChangePayload checked(Change change) {
+        if (!types.containsKey(change.typeName())) {
+            throw new IllegalArgumentException("the record type \"" + change.typeName() + "\" is not registered");
+        }
+        long recordBytes = change.content().remaining() + MAX_OVERHEAD_BYTES;
+        if (recordBytes > RecordBuilder.MAX_RECORD_BYTES) {
+            throw new RecordTooLargeException(recordBytes);
+        }
+        return new ChangePayload(change.typeName(), change.content());
+    }
+
+    private long insertAndQueue(TransactionWriter transaction, List<ChangePayload> changes) {
+        orderLock.lock();
+        try {
+            long commitEndLsn = transaction.insertCommit();
+            unapplied.add(new Logged(commitEndLsn, changes));
+            return commitEndLsn;
+        } finally {
+            orderLock.unlock();
+        }
+    }
+
+    /** A flush covers every earlier commit too, so whoever wakes first applies those, and nobody waits for a turn. */
+    private void applyUpTo(long lsn) {
+        stateLock.lock();
+        try {
+            while (appliedLsn < lsn) {
+                context().host().fuse().check();
+                apply(unapplied.remove());
+            }
+        } catch (RuntimeException | Error e) {
+            // Stop before the lock is free, or a checkpoint could save a transaction that is half applied.
+            throw context().host().fuse().panic(e);
+        } finally {
+            stateLock.unlock();
+        }
+    }
+
+    private void apply(Logged transaction) {
+        for (ChangePayload change : transaction.changes()) {
+            byte[] content = new byte[change.content().remaining()];
+            change.content().get(0, content);
+            typeOf(change).redo().accept(Bytes.wrapForRead(content));
+        }
+        appliedLsn = transaction.commitEndLsn();
+    }
+
+    @Override
+    public void save(Checkpoint checkpoint) {
+        SnapshotFile snapshot = takeSnapshot();
+        // An asynchronous commit is applied before it is flushed.
+        context().flushLogBeforeWriting(snapshot.lsn());
+        snapshot.write(context().host().disk(), snapshotPath(), checkpoint);
+    }
+
+    private SnapshotFile takeSnapshot() {
+        Bytes<?> content = Bytes.allocateElasticOnHeap();
+        stateLock.lock();
+        try {
+            saver.accept(content);
+            return new SnapshotFile(appliedLsn, content.toByteArray());
+        } finally {
+            stateLock.unlock();
+        }
+    }
+
+    private Registered typeOf(ChangePayload change) {
+        return requireNonNull(types.get(change.typeName()));
+    }
+
+    private Path snapshotPath() {
+        return new DataFiles(context().directory()).snapshot();
+    }
+
+    private StateContext context() {
+        return requireNonNull(context);
+    }
+}

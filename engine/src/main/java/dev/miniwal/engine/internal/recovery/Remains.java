@@ -1,0 +1,16 @@
+package dev.miniwal.engine.internal.recovery;
+
+import java.util.List;
+
+/**
+ * What lies in the files past the last good record.
+ *
+ * @param commits how many intact COMMITs there are
+ * @param highestXid the low half of the latest transaction id among them
+ * @param witnessLsn the highest position that one of them says was flushed
+ * @param witnessAtLsn where that COMMIT starts
+ * @param segments the segments, from the last good record's on, that hold a page of this log at its right address
+ */
+public record Remains(long commits, long highestXid, long witnessLsn, long witnessAtLsn, List<Long> segments) {
+    static final Remains NONE = new Remains(0, 0, 0, 0, List.of());
+}

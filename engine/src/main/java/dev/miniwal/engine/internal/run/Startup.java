@@ -1,0 +1,121 @@
+package dev.miniwal.engine.internal.run;
+
+import dev.miniwal.checkpointer.internal.ControlFile;
+import dev.miniwal.engine.internal.commit.TransactionIds;
+import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.internal.directory.DirectoryLock;
+import dev.miniwal.engine.internal.directory.Initializer;
+import dev.miniwal.engine.internal.options.LiveSettings;
+import dev.miniwal.engine.internal.options.Options;
+import dev.miniwal.engine.internal.recovery.Recovery;
+import dev.miniwal.engine.internal.settings.SettingsLoader;
+import dev.miniwal.engine.settings.EngineSettings;
+import dev.miniwal.wal.Safeguard;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.WalListener;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.internal.segment.SegmentSupply;
+import dev.miniwal.wal.internal.write.Log;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** From a recipe to a running engine: read the settings, lock the directory, make it if need be, recover, and go. */
+public final class Startup {
+    private static final Logger LOG = LoggerFactory.getLogger(Startup.class);
+
+    private final Recipe recipe;
+    private final DataFiles files;
+    private final LogLayout layout;
+    private final LiveSettings settings;
+
+    /** Reads the settings before anything is created, so that a mistake in them leaves nothing behind. */
+    public Startup(Recipe recipe) {
+        this.recipe = recipe;
+        this.files = recipe.files();
+        Disk disk = new Host(recipe.environment()).disk();
+        this.layout = disk.exists(files.control())
+                ? files.readControl(disk).data().log().layout()
+                : recipe.layout();
+        SettingsLoader loader =
+                new SettingsLoader(files.root(), recipe.declared(), recipe.overrides(), layout.segmentSize());
+        this.settings = new LiveSettings(loader, recipe.environment().scheduler());
+    }
+
+    /** Only makes the directory. */
+    public void create() {
+        claim(true).close();
+    }
+
+    public RunningEngine open() {
+        DirectoryLock lock = claim(false);
+        Set<Safeguard> disabled = settings.get().get(EngineSettings.DISABLE_SAFEGUARDS);
+        if (!disabled.isEmpty()) {
+            LOG.warn(
+                    "SAFEGUARDS ARE DISABLED: {}. A crash can lose acknowledged commits or damage the data.", disabled);
+        }
+        Host host = newHost(disabled, recipe.listeners());
+        try {
+            return recoverAndStart(host, lock);
+        } catch (RuntimeException | Error e) {
+            release(host);
+            lock.close();
+            throw e;
+        }
+    }
+
+    /** Locks the directory, and initialises it if nobody has. */
+    private DirectoryLock claim(boolean mustBeNew) {
+        // A host of its own keeps this work out of the engine's counters, and every safeguard on.
+        Host host = newHost(Set.of(), List.of());
+        Initializer initializer = new Initializer(host, files);
+        initializer.requireVacant();
+        DirectoryLock lock = DirectoryLock.acquire(host.disk(), files);
+        try {
+            if (!host.disk().exists(files.control())) {
+                initializer.initialize(layout, settings.get(), recipe.declared());
+            } else if (mustBeNew) {
+                throw new WalException("\"" + files.root() + "\" is already a data directory");
+            }
+            return lock;
+        } catch (RuntimeException | Error e) {
+            lock.close();
+            throw e;
+        } finally {
+            release(host);
+        }
+    }
+
+    private RunningEngine recoverAndStart(Host host, DirectoryLock lock) {
+        ControlFile control = files.readControl(host.disk());
+        TransactionIds ids = new TransactionIds();
+        StateBinding binding = new StateBinding(host, recipe, settings, ids, control.data());
+
+        Recovery.Outcome recovered = new Recovery(host, files, control, recipe.state()).run(binding);
+        ids.continueFrom(recovered.nextXid());
+        SegmentSupply supply = new SegmentSupply(host, recovered.directory(), () -> Options.fill(settings.get()));
+        Log log = Log.resume(host, supply, Options.log(settings, layout), recovered.resumeAt());
+        binding.logResumed(log);
+        recipe.state().recovered();
+
+        RunningEngine engine = new RunningEngine(host, files, lock, settings, control, log, ids, binding);
+        engine.start(recovered.replayed());
+        return engine;
+    }
+
+    private Host newHost(Set<Safeguard> disabled, List<WalListener> listeners) {
+        return new Host(
+                recipe.environment(),
+                disabled,
+                () -> settings.get().get(EngineSettings.FSYNC),
+                new Listeners(listeners));
+    }
+
+    private static void release(Host host) {
+        host.fuse().blow("the engine did not start");
+        host.disk().closeAll();
+    }
+}

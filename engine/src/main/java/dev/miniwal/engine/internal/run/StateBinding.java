@@ -1,0 +1,79 @@
+package dev.miniwal.engine.internal.run;
+
+import dev.miniwal.checkpointer.Checkpoint;
+import dev.miniwal.checkpointer.internal.CheckpointedState;
+import dev.miniwal.checkpointer.internal.ControlData;
+import dev.miniwal.engine.internal.commit.TransactionIds;
+import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.state.DurableState;
+import dev.miniwal.engine.state.StateContext;
+import dev.miniwal.wal.Safeguard;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.internal.write.Log;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Joins the user's state to the engine, in both directions. */
+final class StateBinding implements StateContext, CheckpointedState {
+    private final Host host;
+    private final Path directory;
+    private final Supplier<Settings> settings;
+    private final DurableState state;
+    private final TransactionIds ids;
+    private final boolean wasSaved;
+
+    /** Null during recovery, when all that the state can hold is already durable in the log. */
+    private volatile @Nullable Log log;
+
+    StateBinding(Host host, Recipe recipe, Supplier<Settings> settings, TransactionIds ids, ControlData control) {
+        this.host = host;
+        this.directory = recipe.files().root();
+        this.settings = settings;
+        this.state = recipe.state();
+        this.ids = ids;
+        this.wasSaved = control.stateSaved() && control.stateName().equals(state.name());
+    }
+
+    void logResumed(Log resumed) {
+        log = resumed;
+    }
+
+    @Override
+    public Host host() {
+        return host;
+    }
+
+    @Override
+    public Path directory() {
+        return directory;
+    }
+
+    @Override
+    public Settings settings() {
+        return settings.get();
+    }
+
+    @Override
+    public boolean wasSaved() {
+        return wasSaved;
+    }
+
+    @Override
+    public long nextTransactionId() {
+        return ids.next();
+    }
+
+    @Override
+    public void flushLogBeforeWriting(long lsn) {
+        Log current = log;
+        if (current != null && host.upholds(Safeguard.WAL_BEFORE_DATA)) {
+            current.flush(lsn);
+        }
+    }
+
+    @Override
+    public void save(Checkpoint checkpoint) {
+        state.save(checkpoint);
+    }
+}

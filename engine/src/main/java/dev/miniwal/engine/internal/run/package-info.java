@@ -1,0 +1,5 @@
+/** Puts the modules together: {@link dev.miniwal.engine.internal.run.Startup} makes a running engine from a recipe. */
+@NullMarked
+package dev.miniwal.engine.internal.run;
+
+import org.jspecify.annotations.NullMarked;

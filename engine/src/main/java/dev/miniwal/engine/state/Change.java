@@ -1,0 +1,23 @@
+package dev.miniwal.engine.state;
+
+import java.nio.ByteBuffer;
+
+/** One record that is ready to be committed, from {@link RecordType#change}. It can be committed more than once. */
+public final class Change {
+    private final String typeName;
+    private final ByteBuffer content;
+
+    Change(String typeName, ByteBuffer content) {
+        this.typeName = typeName;
+        this.content = content;
+    }
+
+    public String typeName() {
+        return typeName;
+    }
+
+    /** A view of the whole of an array. Do not change its bytes. */
+    public ByteBuffer content() {
+        return content.duplicate();
+    }
+}

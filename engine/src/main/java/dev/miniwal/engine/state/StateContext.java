@@ -1,0 +1,29 @@
+package dev.miniwal.engine.state;
+
+import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.wal.host.Host;
+import java.nio.file.Path;
+
+/** What a {@link DurableState} may use of the engine, from before recovery until the engine stops. Safe for any thread. */
+public interface StateContext {
+    /** The way to files, locks, waits and time. */
+    Host host();
+
+    /** The data directory. The names {@code pg_wal}, {@code salvaged} and {@code miniwal.*} are the engine's. */
+    Path directory();
+
+    /** The settings as they are now. */
+    Settings settings();
+
+    /** Whether a checkpoint has saved this state, so that missing files mean damage and not a first start. */
+    boolean wasSaved();
+
+    /** An id above that of every transaction so far. It is known once replay is over. */
+    long nextTransactionId();
+
+    /**
+     * The safeguard {@code wal_before_data}: call it before writing anything that a record changed, with that record's
+     * end. Otherwise a crash could leave the change on disk and no trace of it in the log.
+     */
+    void flushLogBeforeWriting(long lsn);
+}
