@@ -1,0 +1,42 @@
+package dev.miniwal.database.internal.function;
+
+import dev.miniwal.database.sql.Notice;
+import dev.miniwal.engine.Engine;
+import dev.miniwal.engine.Transaction;
+import dev.miniwal.engine.settings.Settings;
+import java.time.Instant;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/** What a running statement may know of its session, and do to it. */
+public interface Context {
+    Engine engine();
+
+    /** Where the current transaction's records go. */
+    Transaction log();
+
+    Settings settings();
+
+    /** A null value means the default. */
+    void setSetting(String name, @Nullable String value, boolean forTransaction);
+
+    ZoneId zone();
+
+    Instant transactionStart();
+
+    void notice(Notice notice);
+
+    boolean isCancelled();
+
+    /** Throws if the statement was cancelled or the engine has stopped. Every long loop calls it. */
+    void checkCancelled();
+
+    /** Throws in a read-only transaction. */
+    void checkWritable(String command);
+
+    /** Whether an unfinished query of this session reads the table. */
+    boolean isReading(String table);
+
+    /** When the engine's counters were last zero. */
+    Instant openedAt();
+}

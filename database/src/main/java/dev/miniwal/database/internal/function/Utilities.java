@@ -1,0 +1,127 @@
+package dev.miniwal.database.internal.function;
+
+import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
+import static dev.miniwal.database.internal.function.Routine.Kind.IMMUTABLE;
+import static dev.miniwal.database.internal.function.Routine.Kind.ROWS;
+import static dev.miniwal.database.internal.function.Routine.Kind.STABLE;
+import static dev.miniwal.database.internal.function.Routine.Kind.VOLATILE;
+
+import dev.miniwal.database.internal.type.Timestamps;
+import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.wal.host.Scheduler;
+import java.util.UUID;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** Series, time, chance and settings. Time and chance are the engine's, so that a seed decides them too. */
+final class Utilities {
+    private static final long CANCEL_POLL_NANOS = 10_000_000;
+
+    private Utilities() {}
+
+    static void define(Library functions, Library views) {
+        functions.define("generate_series(start int4, stop int4, step int4 = 1) int4", ROWS, Utilities::series);
+        functions.define("generate_series(start int8, stop int8, step int8 = 1) int8", ROWS, Utilities::series);
+        functions.define("now() timestamptz", STABLE, Utilities::now);
+        functions.define("current_timestamp() timestamptz", STABLE, Utilities::now);
+        functions.define(
+                "localtimestamp() timestamp",
+                STABLE,
+                a -> Timestamps.utcToLocal(now(a), a.context().zone()));
+        functions.define(
+                "clock_timestamp() timestamptz",
+                VOLATILE,
+                a -> Timestamps.of(a.engine().host().clock().instant()));
+        functions.define("pg_sleep(seconds float8) void", VOLATILE, Utilities::sleep);
+        functions.define(
+                "random() float8", VOLATILE, a -> a.engine().host().random().nextDouble());
+        functions.define(
+                "gen_random_uuid() uuid",
+                VOLATILE,
+                a -> randomUuid(a.engine().host().random()));
+        functions.define("pg_size_bytes(text) int8", IMMUTABLE, a -> Sizes.parse(a.text(0)));
+        functions.define("pg_size_pretty(numeric) text", IMMUTABLE, a -> Sizes.format(a.numeric(0)));
+        functions.define("version() text", STABLE, a -> "PostgreSQL " + SqlSettings.SERVER_VERSION.defaultValue());
+        functions.define(
+                "current_setting(name text) text",
+                STABLE,
+                a -> a.context().settings().show(a.text(0)));
+        functions.define("set_config(name text, value text, is_local bool) text", VOLATILE, a -> {
+            a.context().setSetting(a.text(0), a.text(1), a.truth(2));
+            return a.context().settings().show(a.text(0));
+        });
+        functions.define("pg_reload_conf() bool", VOLATILE, a -> {
+            a.engine().reloadSettings();
+            return true;
+        });
+        views.define(
+                """
+                pg_settings() (name text, setting text, unit text, short_desc text, context text, vartype text, \
+                source text, min_val text, max_val text, enumvals text, boot_val text, reset_val text, \
+                sourcefile text, sourceline int4, pending_restart bool)""", ROWS, a -> Rows.of(a.context().settings().rows().stream().map(Utilities::settingRow)));
+    }
+
+    private static long now(Arguments a) {
+        return Timestamps.of(a.context().transactionStart());
+    }
+
+    private static Rows series(Arguments a) {
+        long stop = a.integer(1);
+        long step = a.integer(2);
+        if (step == 0) {
+            throw INVALID_PARAMETER_VALUE.error("step size cannot equal zero");
+        }
+        return new Rows() {
+            private long next = a.integer(0);
+            private boolean overflowed;
+
+            @Override
+            public Object @Nullable [] next() {
+                long value = next;
+                if (overflowed || Long.compare(value, stop) == Long.signum(step)) {
+                    return null;
+                }
+                next += step;
+                overflowed = Long.compare(next, value) != Long.signum(step);
+                return new Object[] {value};
+            }
+        };
+    }
+
+    private static String sleep(Arguments a) {
+        Scheduler scheduler = a.engine().host().scheduler();
+        long nanos = (long) (a.real(0) * 1e9);
+        long start = scheduler.nanoTime();
+        for (long slept = 0; slept < nanos; slept = scheduler.nanoTime() - start) {
+            scheduler.park(Math.min(nanos - slept, CANCEL_POLL_NANOS));
+            a.context().checkCancelled();
+        }
+        return "";
+    }
+
+    /** Six of the bits say that it is version 4 of the standard variant. */
+    private static UUID randomUuid(RandomGenerator random) {
+        return new UUID((random.nextLong() & ~0xF000L) | 0x4000, (random.nextLong() >>> 2) | Long.MIN_VALUE);
+    }
+
+    private static Object[] settingRow(Settings.Row row) {
+        Integer line = row.sourceLine();
+        return new Object[] {
+            SqlSettings.displayName(row.name()),
+            row.setting(),
+            row.unit(),
+            row.description(),
+            row.context(),
+            row.type(),
+            row.source(),
+            row.min(),
+            row.max(),
+            row.enumValues().isEmpty() ? null : "{" + String.join(",", row.enumValues()) + "}",
+            row.bootValue(),
+            row.resetValue(),
+            row.sourceFile(),
+            line == null ? null : line.longValue(),
+            row.pendingRestart()
+        };
+    }
+}

@@ -1,0 +1,95 @@
+package dev.miniwal.database.internal.function;
+
+import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
+import static dev.miniwal.database.internal.SqlState.UNDEFINED_FILE;
+import static dev.miniwal.database.internal.function.Routine.Kind.ROWS;
+
+import dev.miniwal.wal.BlockReference;
+import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.Lsn;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The functions of PostgreSQL's {@code pg_walinspect}, which read the flushed log. */
+final class WalInspection {
+    private WalInspection() {}
+
+    static void define(Library functions) {
+        functions.define("""
+                pg_get_wal_records_info(start_lsn pg_lsn, end_lsn pg_lsn) (start_lsn pg_lsn, end_lsn pg_lsn, \
+                prev_lsn pg_lsn, xid int8, resource_manager text, record_type text, record_length int4, \
+                main_data_length int4, fpi_length int4, description text, block_ref text)""", ROWS, a -> Rows.of(records(a).map(WalInspection::recordRow)));
+        functions.define("""
+                pg_get_wal_stats(start_lsn pg_lsn, end_lsn pg_lsn, per_record bool = false) \
+                (resource_manager/record_type text, count int8, count_percentage float8, record_size int8, \
+                record_size_percentage float8, fpi_size int8, fpi_size_percentage float8, combined_size int8, \
+                combined_size_percentage float8)""", ROWS, WalInspection::statistics);
+    }
+
+    private static Stream<LogRecord> records(Arguments a) {
+        Lsn flushed = a.engine().flushLsn();
+        if (a.lsn(0).compareTo(a.engine().insertLsn()) > 0) {
+            throw INVALID_PARAMETER_VALUE.error(
+                    "WAL start LSN " + a.lsn(0) + " lies beyond the log, which is flushed to " + flushed);
+        } else if (a.lsn(0).compareTo(a.lsn(1)) > 0) {
+            throw INVALID_PARAMETER_VALUE.error("WAL start LSN must be less than end LSN");
+        }
+        String first = a.engine().segments().nameOf(a.lsn(0));
+        if (a.lsn(0).compareTo(flushed) < 0
+                && !Files.exists(a.engine().segments().directory().resolve(first))) {
+            throw UNDEFINED_FILE.error("requested WAL segment " + first + " has already been removed");
+        }
+        return a.engine().read(a.lsn(0), a.lsn(1));
+    }
+
+    private static Object[] recordRow(LogRecord record) {
+        String blocks = record.blocks().stream().map(BlockReference::details).collect(Collectors.joining(" "));
+        String description = record.description();
+        return new Object[] {
+            record.start().value(),
+            record.end().value(),
+            record.previous().value(),
+            record.xid(),
+            record.resourceManagerName(),
+            record.typeName(),
+            (long) record.totalLength(),
+            (long) record.data().remaining(),
+            (long) record.imageLength(),
+            description.isEmpty() ? null : description,
+            blocks.isEmpty() ? null : blocks
+        };
+    }
+
+    /** Each measure of each kind of record is followed by its share of that measure's total. */
+    private static Rows statistics(Arguments a) {
+        Map<String, long[]> kinds = new TreeMap<>();
+        long[] totals = new long[4];
+        try (Stream<LogRecord> records = records(a)) {
+            records.forEach(record -> {
+                a.context().checkCancelled();
+                String kind = record.resourceManagerName() + (a.truth(2) ? "/" + record.typeName() : "");
+                long[] sums = kinds.computeIfAbsent(kind, unused -> new long[totals.length]);
+                int[] measures = {
+                    1, record.totalLength() - record.imageLength(), record.imageLength(), record.totalLength()
+                };
+                for (int i = 0; i < totals.length; i++) {
+                    sums[i] += measures[i];
+                    totals[i] += measures[i];
+                }
+            });
+        }
+        return Rows.of(kinds.entrySet().stream().map(kind -> {
+            List<Object> row = new ArrayList<>(List.of(kind.getKey()));
+            for (int i = 0; i < totals.length; i++) {
+                row.add(kind.getValue()[i]);
+                row.add(totals[i] == 0 ? 0.0 : 100.0 * kind.getValue()[i] / totals[i]);
+            }
+            return row.toArray();
+        }));
+    }
+}

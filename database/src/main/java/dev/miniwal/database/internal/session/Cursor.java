@@ -1,0 +1,103 @@
+package dev.miniwal.database.internal.session;
+
+import static dev.miniwal.database.internal.SqlState.INVALID_CURSOR_NAME;
+
+import dev.miniwal.database.internal.expression.Execution;
+import dev.miniwal.database.internal.plan.Plan.Outcome;
+import dev.miniwal.database.sql.Column;
+import dev.miniwal.database.sql.Result;
+import dev.miniwal.database.sql.Row;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A started statement's rows. While a query's are not all read, it is part of its transaction and ends with it. */
+final class Cursor implements Result {
+    private final Session session;
+    private final Prepared statement;
+    private final Execution run;
+    private final Outcome outcome;
+    private final List<Column> columns;
+    private long read;
+    private boolean finished;
+    private boolean closed;
+
+    Cursor(Session session, Prepared statement, List<Column> columns, Execution run, Outcome outcome) {
+        this.session = session;
+        this.statement = statement;
+        this.columns = columns;
+        this.run = run;
+        this.outcome = outcome;
+    }
+
+    boolean isLazy() {
+        return outcome.count() == Outcome.AS_READ;
+    }
+
+    boolean reads(String table) {
+        return statement.uses(table);
+    }
+
+    @Override
+    public List<Column> columns() {
+        return columns;
+    }
+
+    @Override
+    public @Nullable Row next() {
+        if (finished) {
+            return null;
+        } else if (closed) {
+            throw INVALID_CURSOR_NAME
+                    .error("the result was closed, or its transaction ended, before its last row")
+                    .withHint("To run other statements while reading one, open a transaction first.");
+        }
+        Object[] values;
+        try {
+            values = outcome.rows().next();
+        } catch (RuntimeException e) {
+            throw session.failed(e);
+        }
+        if (values == null) {
+            finished = true;
+            close();
+            return null;
+        }
+        read++;
+        return new ResultRow(columns, values, session.zone());
+    }
+
+    @Override
+    public Iterator<Row> iterator() {
+        return Stream.generate(this::next).takeWhile(Objects::nonNull).iterator();
+    }
+
+    @Override
+    public long count() {
+        return outcome.count() < 0 ? read : outcome.count();
+    }
+
+    @Override
+    public String tag() {
+        return outcome.count() == Outcome.UNCOUNTED ? outcome.command() : outcome.command() + " " + count();
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            release();
+            session.closed(this);
+        }
+    }
+
+    void release() {
+        closed = true;
+        endRun();
+    }
+
+    void endRun() {
+        run.end();
+    }
+}

@@ -1,0 +1,210 @@
+package dev.miniwal.database.internal.syntax;
+
+import static dev.miniwal.database.internal.SqlState.NAME_TOO_LONG;
+import static dev.miniwal.database.internal.SqlState.SYNTAX_ERROR;
+import static dev.miniwal.database.internal.SqlState.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.miniwal.database.internal.SqlState;
+import dev.miniwal.database.internal.syntax.Statement.Name;
+import dev.miniwal.database.internal.syntax.Token.Kind;
+import dev.miniwal.database.sql.SqlException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/** The parsers' place in the text, and their vocabulary: accept, expect, refuse. */
+final class Tokens {
+    private static final int MAX_NAME_BYTES = 63;
+    private static final Set<String> RESERVED = words("""
+            all analyse analyze and any array as asc asymmetric authorization binary both case cast check collate
+            collation column concurrently constraint create cross current_catalog current_date current_role
+            current_schema current_time current_timestamp current_user default deferrable desc distinct do else end
+            except false fetch for foreign freeze from full grant group having ilike in initially inner intersect into
+            is isnull join lateral leading left like limit localtime localtimestamp natural not notnull null offset on
+            only or order outer overlaps placing primary references returning right select session_user similar some
+            symmetric system_user table tablesample then to trailing true union unique user using variadic verbose
+            when where window with""");
+
+    private final String sql;
+    private final List<Token> tokens;
+    private int next;
+
+    Tokens(String sql) {
+        this.sql = sql;
+        this.tokens = Lexer.tokens(sql);
+    }
+
+    static Set<String> words(String text) {
+        return Set.of(text.replace('\n', ' ').split(" "));
+    }
+
+    Token peek() {
+        return tokens.get(next);
+    }
+
+    Token peek(int ahead) {
+        return tokens.get(Math.min(next + ahead, tokens.size() - 1));
+    }
+
+    Token take() {
+        Token token = peek();
+        if (token.kind() == Kind.END || token.kind() == Kind.MALFORMED) {
+            throw syntaxError();
+        }
+        next++;
+        return token;
+    }
+
+    int position() {
+        return peek().start() + 1;
+    }
+
+    /** The text from a position to the end of the last token taken. */
+    String textFrom(int position) {
+        return sql.substring(position - 1, tokens.get(next - 1).end());
+    }
+
+    boolean at(String text) {
+        return peek().is(text);
+    }
+
+    boolean atStatementEnd() {
+        return at(";") || peek().kind() == Kind.END;
+    }
+
+    boolean atString() {
+        return peek().kind() == Kind.STRING || peek().kind() == Kind.ESCAPED_STRING;
+    }
+
+    boolean atName() {
+        return peek().kind() == Kind.QUOTED_NAME || (peek().kind() == Kind.WORD && !RESERVED.contains(peek().text()));
+    }
+
+    /** Takes the whole sequence, or nothing. */
+    boolean accept(String... sequence) {
+        for (int i = 0; i < sequence.length; i++) {
+            if (!peek(i).is(sequence[i])) {
+                return false;
+            }
+        }
+        next += sequence.length;
+        return true;
+    }
+
+    boolean acceptAny(String... choices) {
+        for (String choice : choices) {
+            if (at(choice)) {
+                next++;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void expect(String... sequence) {
+        for (String text : sequence) {
+            if (!accept(text)) {
+                throw syntaxError();
+            }
+        }
+    }
+
+    /** Stops at any of these keywords, which begin valid SQL that is not supported. */
+    void refuse(String... keywords) {
+        for (String keyword : keywords) {
+            if (at(keyword)) {
+                throw unsupported(keyword.toUpperCase(Locale.ROOT));
+            }
+        }
+    }
+
+    void refuseAs(String feature, String... keywords) {
+        for (String keyword : keywords) {
+            if (at(keyword)) {
+                throw unsupported(feature);
+            }
+        }
+    }
+
+    Name name() {
+        if (!atName()) {
+            throw syntaxError();
+        }
+        int position = position();
+        return new Name(label(), position);
+    }
+
+    /** A name in a place where reserved words are allowed too. */
+    String label() {
+        String text = peek().text();
+        if ((peek().kind() != Kind.WORD && peek().kind() != Kind.QUOTED_NAME) || text.isEmpty()) {
+            throw syntaxError();
+        }
+        if (text.getBytes(UTF_8).length > MAX_NAME_BYTES) {
+            throw NAME_TOO_LONG.error("a name may have at most " + MAX_NAME_BYTES + " bytes", position());
+        }
+        return take().text();
+    }
+
+    /** All tables are in the schema {@code public}, and all views and functions in {@code pg_catalog}. */
+    Name qualifiedName() {
+        Name name = name();
+        if (!accept(".")) {
+            return name;
+        }
+        if (!name.text().equals("public") && !name.text().equals("pg_catalog")) {
+            throw SqlState.unsupported("schema " + quote(name.text())).withPosition(name.position());
+        }
+        return new Name(label(), name.position());
+    }
+
+    List<Name> namesInParentheses() {
+        return at("(") ? inParentheses(this::name) : List.of();
+    }
+
+    String string() {
+        if (!atString()) {
+            throw syntaxError();
+        }
+        Token token = take();
+        return token.kind() == Kind.STRING ? token.text() : Escapes.ofString(token.text());
+    }
+
+    int integer() {
+        int sign = accept("-") ? -1 : 1;
+        if (peek().kind() != Kind.NUMBER || !peek().text().matches("\\d{1,9}")) {
+            throw syntaxError();
+        }
+        return sign * Integer.parseInt(take().text());
+    }
+
+    <T> List<T> list(Supplier<T> element) {
+        List<T> elements = new ArrayList<>();
+        do {
+            elements.add(element.get());
+        } while (accept(","));
+        return elements;
+    }
+
+    <T> List<T> inParentheses(Supplier<T> element) {
+        expect("(");
+        List<T> elements = list(element);
+        expect(")");
+        return elements;
+    }
+
+    SqlException unsupported(String feature) {
+        return SqlState.unsupported(feature).withPosition(position());
+    }
+
+    SqlException syntaxError() {
+        Token token = peek();
+        String problem = token.kind() == Kind.MALFORMED ? token.text() : "syntax error";
+        String near = sql.substring(token.start(), Math.min(token.end(), token.start() + MAX_NAME_BYTES));
+        return SYNTAX_ERROR.error(
+                problem + (token.kind() == Kind.END ? " at end of input" : " at or near " + quote(near)), position());
+    }
+}

@@ -1,0 +1,57 @@
+package dev.miniwal.database.internal.table;
+
+import dev.miniwal.database.sql.SqlType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The keys that begin with some columns' values and lie from one encoded key up to, but not including, another. */
+public final class KeyRange {
+    public static final KeyRange ALL = new KeyRange(new byte[0], new byte[0], Keys.after(new byte[0]), false);
+
+    private final byte[] prefix;
+    final byte[] from;
+    final byte[] to;
+
+    /** Whether {@link #from} is a whole key, and the only one in the range. */
+    final boolean single;
+
+    private KeyRange(byte[] prefix, byte[] from, byte[] to, boolean single) {
+        this.prefix = prefix;
+        this.from = from;
+        this.to = to;
+        this.single = single;
+    }
+
+    /** Sorts ranges that are either equal or apart, and drops the repeats. */
+    public static List<KeyRange> inOrder(List<KeyRange> ranges) {
+        if (ranges.size() < 2) {
+            return ranges;
+        }
+        Set<KeyRange> sorted = new TreeSet<>((left, right) -> Arrays.compareUnsigned(left.prefix, right.prefix));
+        sorted.addAll(ranges);
+        return List.copyOf(sorted);
+    }
+
+    /** Pins the next column down. */
+    public KeyRange equalTo(Object value, SqlType type, boolean lastColumn) {
+        byte[] longer = Keys.append(prefix, value, type);
+        return new KeyRange(longer, longer, Keys.after(longer), lastColumn);
+    }
+
+    public KeyRange above(Object value, SqlType type, boolean inclusive) {
+        byte[] bound = bound(value, type, !inclusive);
+        return Arrays.compareUnsigned(bound, from) > 0 ? new KeyRange(prefix, bound, to, false) : this;
+    }
+
+    public KeyRange below(Object value, SqlType type, boolean inclusive) {
+        byte[] bound = bound(value, type, inclusive);
+        return Arrays.compareUnsigned(bound, to) < 0 ? new KeyRange(prefix, from, bound, false) : this;
+    }
+
+    private byte[] bound(Object value, SqlType type, boolean pastValue) {
+        byte[] atValue = Keys.append(prefix, value, type);
+        return pastValue ? Keys.after(atValue) : atValue;
+    }
+}

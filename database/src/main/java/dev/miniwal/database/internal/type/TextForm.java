@@ -1,0 +1,106 @@
+package dev.miniwal.database.internal.type;
+
+import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
+import static dev.miniwal.database.internal.SqlState.INVALID_TEXT_REPRESENTATION;
+import static dev.miniwal.database.internal.SqlState.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.miniwal.database.sql.SqlType;
+import dev.miniwal.wal.Lsn;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's text input and output of each type. */
+public final class TextForm {
+    private static final Pattern UUID_TEXT = Pattern.compile("(?:\\p{XDigit}{4}-?){7}\\p{XDigit}{4}");
+    private static final Pattern BYTE_ESCAPE = Pattern.compile("\\\\(\\\\|[0-3][0-7][0-7])?");
+
+    private TextForm() {}
+
+    public static String format(Object value, SqlType type, ZoneId zone) {
+        return switch (type) {
+            case BOOLEAN -> (Boolean) value ? "t" : "f";
+            case NUMERIC -> ((BigDecimal) value).toPlainString();
+            case DOUBLE -> Numbers.format((Double) value);
+            case BYTEA -> "\\x" + HexFormat.of().formatHex((byte[]) value);
+            case TIMESTAMP -> Timestamps.format((Long) value);
+            case TIMESTAMPTZ -> Timestamps.format((Long) value, zone);
+            case PG_LSN -> Lsn.format((Long) value);
+            default -> value.toString();
+        };
+    }
+
+    public static Object parse(String text, SqlType type, ZoneId zone) {
+        Object value = switch (type) {
+            case BOOLEAN -> parseBoolean(text.trim());
+            case SMALLINT, INTEGER, BIGINT -> Numbers.parseInteger(text.trim(), type);
+            case NUMERIC -> Numbers.parseNumeric(text.trim());
+            case DOUBLE -> Numbers.parseDouble(text.trim());
+            case BYTEA -> text.startsWith("\\x") ? parseHex(text.substring(2)) : parseEscapedBytes(text);
+            case UUID -> parseUuid(text);
+            case TIMESTAMP, TIMESTAMPTZ -> Timestamps.parse(text.trim(), type, zone);
+            case PG_LSN -> parseLsn(text);
+            case TEXT, VARCHAR, CHAR, VOID, UNKNOWN -> text;
+        };
+        if (value == null) {
+            throw INVALID_TEXT_REPRESENTATION.error("invalid input syntax for type " + type + ": " + quote(text));
+        }
+        return value;
+    }
+
+    /** Any prefix will do that only one of the words has. */
+    public static @Nullable Boolean parseBoolean(String text) {
+        String word = text.toLowerCase(Locale.ROOT);
+        boolean yes = Stream.of("true", "yes", "on", "1").anyMatch(name -> name.startsWith(word));
+        boolean no = Stream.of("false", "no", "off", "0").anyMatch(name -> name.startsWith(word));
+        return yes == no ? null : yes;
+    }
+
+    private static byte[] parseHex(String digits) {
+        try {
+            return HexFormat.of().parseHex(digits.replaceAll("\\s", ""));
+        } catch (IllegalArgumentException e) {
+            throw INVALID_PARAMETER_VALUE.error("invalid hexadecimal data: a byte is two digits from 0 to f");
+        }
+    }
+
+    private static byte @Nullable [] parseEscapedBytes(String text) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        Matcher escape = BYTE_ESCAPE.matcher(text);
+        int done = 0;
+        for (; escape.find(); done = escape.end()) {
+            if (escape.group(1) == null) {
+                return null;
+            }
+            bytes.writeBytes(text.substring(done, escape.start()).getBytes(UTF_8));
+            bytes.write(escape.group(1).equals("\\") ? '\\' : Integer.parseInt(escape.group(1), 8));
+        }
+        bytes.writeBytes(text.substring(done).getBytes(UTF_8));
+        return bytes.toByteArray();
+    }
+
+    private static @Nullable UUID parseUuid(String text) {
+        String bare = text.startsWith("{") && text.endsWith("}") ? text.substring(1, text.length() - 1) : text;
+        if (!UUID_TEXT.matcher(bare).matches()) {
+            return null;
+        }
+        String digits = bare.replace("-", "");
+        return new UUID(HexFormat.fromHexDigitsToLong(digits, 0, 16), HexFormat.fromHexDigitsToLong(digits, 16, 32));
+    }
+
+    private static @Nullable Long parseLsn(String text) {
+        try {
+            return Lsn.parse(text).value();
+        } catch (IllegalArgumentException e) {
+            return null;
+        }
+    }
+}
