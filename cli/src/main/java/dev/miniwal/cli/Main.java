@@ -3,6 +3,11 @@ package dev.miniwal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.cli.internal.Failures;
+import dev.miniwal.cli.internal.demo.DemoCommand;
+import dev.miniwal.cli.internal.directory.ControlDataCommand;
+import dev.miniwal.cli.internal.directory.InitCommand;
+import dev.miniwal.cli.internal.directory.SalvageCommand;
+import dev.miniwal.cli.internal.directory.VerifyCommand;
 import dev.miniwal.cli.internal.dump.DumpCommand;
 import dev.miniwal.cli.internal.sql.SqlCommand;
 import java.io.FileDescriptor;
@@ -25,8 +30,13 @@ import picocli.CommandLine.ScopeType;
         footer = "%nNew here? Try: miniwal demo",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
+            DemoCommand.class,
+            InitCommand.class,
             SqlCommand.class,
             DumpCommand.class,
+            ControlDataCommand.class,
+            VerifyCommand.class,
+            SalvageCommand.class
         })
 public final class Main {
     @Option(

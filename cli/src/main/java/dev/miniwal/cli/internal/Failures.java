@@ -2,6 +2,7 @@ package dev.miniwal.cli.internal;
 
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.wal.DamagedLogException;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.WalException;
 import java.io.PrintWriter;
@@ -41,8 +42,15 @@ public final class Failures {
         } else {
             failure.printStackTrace(err);
         }
+        if (isDamage(failure)) {
+            err.println("Nothing was changed. \"miniwal salvage -D DIR\" says what cutting the log would lose.");
+        }
         err.flush();
         return ExitCode.SOFTWARE;
+    }
+
+    private static boolean isDamage(Throwable failure) {
+        return failure instanceof DamagedLogException || failure.getCause() instanceof DamagedLogException;
     }
 
     private static String name(CommandLine command) {

@@ -25,4 +25,8 @@ public abstract class Subcommand implements Callable<Integer> {
     protected final ParameterException wrongUsage(String message) {
         return new ParameterException(spec.commandLine(), message);
     }
+
+    protected static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
 }

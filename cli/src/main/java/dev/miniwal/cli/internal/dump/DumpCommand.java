@@ -1,16 +1,13 @@
 package dev.miniwal.cli.internal.dump;
 
-import dev.miniwal.cli.internal.Refusal;
+import dev.miniwal.cli.internal.Progress;
 import dev.miniwal.cli.internal.Subcommand;
 import dev.miniwal.wal.LogRecord;
-import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.host.Environment;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.ResourceManagers;
 import dev.miniwal.wal.internal.read.DirectorySource;
-import dev.miniwal.wal.internal.read.LogEnd;
-import dev.miniwal.wal.internal.read.LogReader;
 import dev.miniwal.wal.internal.read.SegmentSource;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.Stack;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -99,55 +97,46 @@ public final class DumpCommand extends Subcommand {
         if (limit < 0) {
             throw wrongUsage("the limit cannot be negative");
         }
-        Set<Integer> managers = managerNames.stream().map(this::managerId).collect(Collectors.toSet());
+        Predicate<LogRecord> wanted = filter();
         RecordPrinter printer = printer();
         try (SegmentSource source = new DirectorySource(new Host(Environment.system()).disk(), range.directory())) {
             LogIdentity log = range.identify(source);
-            long startLsn = range.startLsn(source, log);
-            long endLsn = range.endLsn(log.layout());
-            if (endLsn < startLsn) {
-                throw wrongUsage(
-                        "the range ends at " + Lsn.format(endLsn) + ", before its start " + Lsn.format(startLsn));
-            }
-            LogReader reader = new LogReader(source, log);
-            reader.seekFirstRecordFrom(startLsn);
-            boolean reachedEndOfLog = print(reader, endLsn, managers, printer);
-            printer.finish();
-            if (reachedEndOfLog && log.layout().recordStart(reader.end().failedAtLsn()) < endLsn) {
-                reportEnd(reader.end(), log);
+            LogWalk walk = new LogWalk(range, source, log, this::note);
+            try {
+                print(walk, wanted, printer);
+            } finally {
+                printer.finish();
             }
             return DONE;
         }
     }
 
-    /** Returns whether it was the log that ended, rather than the range or the limit. */
-    private boolean print(LogReader reader, long endLsn, Set<Integer> managers, RecordPrinter printer)
-            throws IOException {
+    private void print(LogWalk walk, Predicate<LogRecord> wanted, RecordPrinter printer) throws IOException {
+        Progress progress = new Progress(err());
         long printed = 0;
-        while (printed < limit) {
-            LogRecord record = reader.next();
-            if (record == null || record.end().value() > endLsn) {
-                return record == null;
+        LogRecord record;
+        while (printed < limit && (record = walk.next()) != null) {
+            if (statistics != null) {
+                progress.accept(record);
             }
-            if ((managers.isEmpty() || managers.contains(record.resourceManager()))
-                    && (xid == null || xid == record.xid())) {
+            if (wanted.test(record)) {
                 printer.print(record);
                 if (++printed % RECORDS_BETWEEN_FLUSHES == 0 && out().checkError()) {
-                    break;
+                    return;
                 }
             }
         }
-        return false;
     }
 
-    private void reportEnd(LogEnd end, LogIdentity log) {
-        String where =
-                Lsn.format(end.goodUpToLsn()) + " (" + log.fileNameAt(end.failedAtLsn()) + ": " + end.reason() + ")";
-        if (range.end != null || end.lastRecordLsn() == 0) {
-            throw new Refusal("no record can be read at " + where);
-        }
+    private Predicate<LogRecord> filter() {
+        Set<Integer> managers = managerNames.stream().map(this::managerId).collect(Collectors.toSet());
+        return record -> (managers.isEmpty() || managers.contains(record.resourceManager()))
+                && (xid == null || xid == record.xid());
+    }
+
+    private void note(String text) {
         out().flush();
-        err().println("The log ends at " + where + ".");
+        err().println(text);
     }
 
     private RecordPrinter printer() throws IOException {

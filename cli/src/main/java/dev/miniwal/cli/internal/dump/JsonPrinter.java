@@ -14,7 +14,10 @@ final class JsonPrinter implements RecordPrinter {
     private final boolean hex;
 
     JsonPrinter(Writer out, boolean hex) throws IOException {
-        this.json = new JsonFactory().createGenerator(out).setRootValueSeparator(null);
+        this.json = new JsonFactory()
+                .createGenerator(out)
+                .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM)
+                .setRootValueSeparator(null);
         this.hex = hex;
     }
 
@@ -41,10 +44,6 @@ final class JsonPrinter implements RecordPrinter {
         }
         json.writeEndObject();
         json.writeRaw('\n');
-    }
-
-    @Override
-    public void finish() throws IOException {
         json.flush();
     }
 

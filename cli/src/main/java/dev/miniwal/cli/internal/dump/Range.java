@@ -1,6 +1,8 @@
 package dev.miniwal.cli.internal.dump;
 
 import dev.miniwal.cli.internal.Refusal;
+import dev.miniwal.engine.DataDirectory;
+import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
@@ -81,6 +83,19 @@ final class Range {
         Path parent = firstSegment == null ? null : firstSegment.getParent();
         Path given = parent == null ? path : path.resolve(parent).normalize();
         return Files.isDirectory(given.resolve("pg_wal")) ? given.resolve("pg_wal") : given;
+    }
+
+    /** The data directory of ours that the segments belong to, if there is one. */
+    Optional<DataDirectory> owner() {
+        Path segments = directory().toAbsolutePath().normalize();
+        return Optional.ofNullable(segments.getParent())
+                .map(DataFiles::new)
+                .filter(files -> files.wal().equals(segments) && Files.exists(files.control()))
+                .map(files -> DataDirectory.at(files.root()));
+    }
+
+    boolean hasStart() {
+        return start != null || firstSegment != null;
     }
 
     /** Learns the segment size and the release from the first segment that has been written to. */

@@ -8,5 +8,5 @@ interface RecordPrinter {
     void print(LogRecord record) throws IOException;
 
     /** Called once, after the last record. */
-    default void finish() throws IOException {}
+    default void finish() {}
 }
