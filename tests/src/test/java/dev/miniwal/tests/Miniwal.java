@@ -25,6 +25,12 @@ public final class Miniwal {
         return new Program.Outcome(status, out.toString(), err.toString());
     }
 
+    /** Makes a data directory with 1 MB segments. */
+    public static Path init(Path directory) {
+        run("init", "-D", directory, "--wal-segsize", 1).success();
+        return directory;
+    }
+
     /** Runs statements that must succeed, each as its own {@code -c}, and returns their bare rows. */
     public static String sql(Path directory, String... statements) {
         Object[] args = Stream.concat(

@@ -7,10 +7,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Assumptions;
 
 /** A command line to run as a child process. */
@@ -26,6 +28,13 @@ public final class Program {
         public String success() {
             assertThat(status).as("exit status, after %s%s", out, err).isZero();
             return out;
+        }
+
+        /** The standard error of a program that must have refused its work, with status 1 and no stack trace. */
+        public String refusal() {
+            assertThat(status).as("exit status, after %s%s", out, err).isOne();
+            assertThat(err).doesNotContain("\tat ", "Exception");
+            return err;
         }
     }
 
@@ -88,6 +97,19 @@ public final class Program {
             throw new AssertionError("could not run " + builder.command(), e);
         } finally {
             process.destroyForcibly();
+        }
+    }
+
+    /** Starts the program and sends it SIGKILL as soon as something is seen to be true. */
+    public void killWhen(BooleanSupplier seen) {
+        builder.redirectOutput(Redirect.DISCARD).redirectError(Redirect.INHERIT);
+        Process process = start();
+        try {
+            while (process.isAlive() && !seen.getAsBoolean()) {
+                Thread.onSpinWait();
+            }
+        } finally {
+            process.destroyForcibly().onExit().join();
         }
     }
 
