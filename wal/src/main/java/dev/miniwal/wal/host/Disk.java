@@ -137,8 +137,8 @@ public final class Disk {
     /** The same for any content. {@code writer} must end with a sync, or a crash could leave the name on an empty file. */
     public void replace(Path path, Consumer<DiskFile> writer) {
         Path temporary = path.resolveSibling(path.getFileName() + ".tmp");
-        delete(temporary);
-        try (DiskFile file = open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+        try (DiskFile file = open(
+                temporary, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE)) {
             writer.accept(file);
         }
         rename(temporary, path);

@@ -25,6 +25,9 @@ import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import dev.miniwal.wal.internal.segment.SegmentSupply;
 import dev.miniwal.wal.internal.write.Log;
 import dev.miniwal.wal.internal.write.LogOptions;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.AccessMode;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -97,13 +100,28 @@ public final class Initializer {
         ControlFile.initialize(disk, files.unfinishedControl(), startLog(layout, settings));
 
         // Everything, up to the directory's own name, is durable before the control file says that it is complete.
-        for (Path directory = files.root();
-                directory != null && Files.isWritable(directory);
-                directory = directory.getParent()) {
-            disk.syncDirectory(directory);
+        disk.syncDirectory(files.root());
+        for (Path above = files.root().getParent(); above != null && mayHaveChanged(above); above = above.getParent()) {
+            disk.syncDirectory(above);
         }
         disk.rename(files.unfinishedControl(), files.control());
         disk.syncDirectory(files.root());
+    }
+
+    /** Whether this or an earlier try could have created something in a directory. Others may not allow a sync. */
+    private boolean mayHaveChanged(Path directory) {
+        return disk.perform("look up", directory, () -> {
+            try {
+                directory.getFileSystem().provider().checkAccess(directory, AccessMode.READ, AccessMode.WRITE);
+                return true;
+            } catch (FileSystemException refusal) {
+                if (refusal instanceof AccessDeniedException
+                        || Files.getFileStore(directory).isReadOnly()) {
+                    return false;
+                }
+                throw refusal;
+            }
+        });
     }
 
     /** A log begins as if it had been shut down: with a checkpoint that is its own redo point. */

@@ -1,0 +1,64 @@
+package dev.miniwal.checkpointer.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.miniwal.wal.Preallocation;
+import dev.miniwal.wal.internal.format.LogLayout;
+import java.time.Duration;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RetentionTest {
+    private static final long MB = 1 << 20;
+    private static final LogLayout LAYOUT = new LogLayout(16 << 20);
+
+    private final Retention retention = new Retention(LAYOUT);
+
+    private static CheckpointOptions defaultsKeeping(long keepBytes) {
+        return new CheckpointOptions(
+                Duration.ofMinutes(5),
+                0.9,
+                Duration.ofSeconds(30),
+                true,
+                80 * MB,
+                1024 * MB,
+                keepBytes,
+                true,
+                true,
+                Preallocation.AUTO,
+                true,
+                1);
+    }
+
+    @Test
+    void theDefaultsCallForACheckpointEvery33Segments() {
+        assertThat(defaultsKeeping(0).segmentsPerCheckpoint(LAYOUT)).isEqualTo(33);
+    }
+
+    @Test
+    void theEstimateRisesAtOnceAndSinksSlowly() {
+        assertThat(LongStream.of(1000, 5000, 0, 0).map(retention::noteDistance))
+                .containsExactly(1000L, 5000L, 4500L, 4050L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 104", "160, 121", "1600, 163"})
+    void recyclingFollowsTheEstimateBetweenMinAndMaxWalSize(long distanceMegabytes, long limit) {
+        retention.noteDistance(distanceMegabytes * MB);
+
+        assertThat(retention.recycleLimit(LAYOUT.segmentStart(100), defaultsKeeping(0)))
+                .isEqualTo(limit);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 100", "32, 100", "160, 93"})
+    void walKeepSizeCountsBackFromTheEndOfTheLog(long keepMegabytes, long firstKept) {
+        assertThat(retention.firstKept(
+                        LAYOUT.segmentStart(100) + 40,
+                        LAYOUT.segmentStart(103) + 40,
+                        defaultsKeeping(keepMegabytes * MB)))
+                .isEqualTo(firstKept);
+    }
+}
