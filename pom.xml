@@ -17,6 +17,7 @@
     <module>checkpointer</module>
     <module>engine</module>
     <module>database</module>
+    <module>testkit</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>tests</module>
@@ -62,6 +63,11 @@
       <dependency>
         <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-database</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -21,6 +21,10 @@
       <artifactId>miniwal-database</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-testkit</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -19,6 +19,11 @@
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
       <artifactId>miniwal-simdisk</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.miniwal</groupId>
+    <artifactId>miniwal</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>miniwal-testkit</artifactId>
+  <description>Crash testing: a JUnit extension, scenario files and the crash explorer.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-database</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-simdisk</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>
