@@ -1,9 +1,14 @@
 package dev.miniwal.database.internal.storage;
 
+import dev.miniwal.database.internal.storage.transaction.Participant;
+import dev.miniwal.database.internal.storage.transaction.Transactions;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.Unit;
+import dev.miniwal.wal.host.WaitQueue;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The tables of one data directory, and the engine under them. Safe for any thread. It has no thread of its own. */
 public final class Storage implements AutoCloseable {
@@ -17,14 +22,28 @@ public final class Storage implements AutoCloseable {
             "The most memory that cached pages of tables may take.");
 
     private final Engine engine;
+    private final Relations relations;
+    private final Transactions transactions;
+    private final AtomicBoolean closing = new AtomicBoolean();
 
-    private Storage(Engine engine) {
+    private Storage(Engine engine, TableState state) {
         this.engine = engine;
+        this.relations = state.relations();
+        this.transactions = state.transactions();
     }
 
     /** Declares {@link #SHARED_BUFFERS}, makes the tables the engine's state, and opens the engine. */
     public static Storage open(EngineBuilder builder) {
-        return new Storage(builder.open());
+        TableState state = new TableState();
+        Engine engine = builder.declare(List.of(SHARED_BUFFERS)).state(state).open();
+        try {
+            Storage storage = new Storage(engine, state);
+            storage.session(() -> {}).removeOrphans();
+            return storage;
+        } catch (RuntimeException | Error e) {
+            engine.abandon();
+            throw e;
+        }
     }
 
     /** For checkpoints, settings, reading the log and abandoning. Transactions go through {@link #newSession}. */
@@ -39,12 +58,22 @@ public final class Storage implements AutoCloseable {
      *     StorageSession#wake}, and between the pages of a scan or a vacuum
      */
     public StorageSession newSession(Runnable checkCancelled) {
-        throw new UnsupportedOperationException("the tables are not built yet");
+        return session(checkCancelled);
+    }
+
+    private TableSession session(Runnable checkCancelled) {
+        WaitQueue wakeUps = engine.host().newWaitQueue();
+        return new TableSession(
+                relations, new Participant(transactions, engine.newTransaction(), wakeUps, checkCancelled));
     }
 
     /** Closes the engine. It may be called again, and after the engine has stopped. */
     @Override
     public void close() {
-        engine.close();
+        try (engine) {
+            if (engine.isRunning() && closing.compareAndSet(false, true)) {
+                relations.close(engine.newTransaction());
+            }
+        }
     }
 }
