@@ -14,6 +14,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -22,6 +23,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
 
 /** The {@code miniwal} command. It exits with 0 when done, 1 when it failed or refused, and 2 on wrong usage. */
 @Command(
@@ -73,16 +75,38 @@ public final class Main {
                 .setOut(out)
                 .setErr(err)
                 .setExpandAtFiles(false)
+                .registerConverter(Path.class, Main::path)
                 .setParameterExceptionHandler(Failures::reportUsage)
                 .setExecutionExceptionHandler(Failures::report);
         String release = Objects.toString(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
         commandLine.getCommandSpec().version("miniwal " + release);
-        int status = commandLine.execute(args);
+        if (args.length == 0) {
+            commandLine.usage(err);
+            return ExitCode.USAGE;
+        }
+        int status = execute(commandLine, args);
         // A result that was cut short, by a full disk or a closed pipe, must not pass for a whole one.
         if (out.checkError()) {
             err.println("miniwal: cannot write to standard output");
             return ExitCode.SOFTWARE;
         }
         return status;
+    }
+
+    private static int execute(CommandLine commandLine, String... args) {
+        try {
+            return commandLine.execute(args);
+        } catch (OutOfMemoryError e) {
+            commandLine.getErr().println("miniwal: out of memory; ask for less, or raise -Xmx in JAVA_TOOL_OPTIONS");
+            return ExitCode.SOFTWARE;
+        }
+    }
+
+    /** An unset shell variable must not come to mean the current directory. */
+    private static Path path(String text) {
+        if (text.isEmpty()) {
+            throw new TypeConversionException("the path is empty");
+        }
+        return Path.of(text);
     }
 }

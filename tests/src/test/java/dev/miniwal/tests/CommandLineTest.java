@@ -77,7 +77,9 @@ class CommandLineTest {
 
     @Test
     void anEmptyDirectoryNameIsNotTheCurrentDirectory() {
-        assertThat(Miniwal.run("init", "-D", "").err()).contains("is empty");
+        assertThat(Miniwal.run("init", "-D", "").err())
+                .contains("the path is empty")
+                .doesNotContain("Exception");
     }
 
     /** The accents stand in a script, since this JVM's own locale may not be able to pass them. */
@@ -108,6 +110,16 @@ class CommandLineTest {
         Program.Outcome hex = Miniwal.jar("dump", "-p", data, "-n", 1, "--hex").run();
         assertThat(hex.success()).containsPattern("72 00 00 00 +# total length 114");
         assertThat(hex.err()).isEmpty();
+    }
+
+    @Test
+    void aResultThatOutgrowsMemoryGetsAMessage() {
+        Program small = Miniwal.java(
+                "-Xmx32m", "-jar", Miniwal.jarFile(), "sql", "-q", "-D", Miniwal.init(scratch.resolve("data")));
+        assertThat(small.with("-c", "select repeat('x', 10000 + g) from generate_series(1, 20000) g")
+                        .run()
+                        .refusal())
+                .contains("out of memory");
     }
 
     @Test

@@ -45,6 +45,12 @@ class DirectoryCommandsTest {
         assertThat(Directories.fingerprint(data)).isEqualTo(made);
     }
 
+    @Test
+    void initKeepsSettingsThatWerePutThereFirst() throws IOException {
+        Files.writeString(Files.createDirectory(data).resolve("miniwal.conf"), "work_mem = 8MB");
+        assertThat(Miniwal.sql(Miniwal.init(data), "show work_mem")).isEqualTo("8MB");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"controldata", "verify", "salvage", "dump"})
     void aMissingDirectoryIsNamedAndNotMade(String command) {

@@ -18,8 +18,9 @@ class SqlOutputAgainstPsqlTest {
             and two' as first, 5 as middle, 'a
             b
             c' as last;
-            select 'tab\there' as tabs, 'bell\007' as control;
-            select 1 as x;
+            select 'tab\there\t漢\tend' as tabs, 'bell\007' as control;
+            select 'a line of text may start with
+            \\x' as x;
             select 1 as none where false;
             begin; set synchronous_commit = off;
             show synchronous_commit; -- a comment; with a semicolon

@@ -2,6 +2,7 @@ package dev.miniwal.cli.internal.directory;
 
 import dev.miniwal.cli.internal.DirectoryOption;
 import dev.miniwal.cli.internal.Subcommand;
+import dev.miniwal.database.internal.function.SqlSettings;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
 import picocli.CommandLine.Command;
@@ -25,7 +26,7 @@ public final class InitCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        EngineBuilder builder = Engine.builder(directory.path());
+        EngineBuilder builder = Engine.builder(directory.path()).declare(SqlSettings.ALL);
         try {
             builder.segmentMegabytes(segmentMegabytes);
         } catch (IllegalArgumentException e) {

@@ -3,11 +3,14 @@ package dev.miniwal.cli.internal.sql;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jline.utils.WCWidth;
 
 /** A value as a terminal shows it: lines of printable characters, some of which are two columns wide or none. */
 record Cell(List<String> lines) {
     private static final int TAB_STOP = 8;
+    private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
     static Cell of(String value) {
         return new Cell(
@@ -34,17 +37,19 @@ record Cell(List<String> lines) {
     /** Stored text must not be able to send commands to the reader's terminal. */
     private static String printable(String line) {
         StringBuilder shown = new StringBuilder();
-        line.codePoints().forEach(c -> {
+        Matcher control = CONTROL.matcher(line);
+        int copied = 0;
+        int lastTabStop = 0;
+        for (; control.find(); copied = control.end()) {
+            shown.append(line, copied, control.start());
+            int c = line.charAt(control.start());
             if (c == '\t') {
-                shown.append(" ".repeat(TAB_STOP - width(shown) % TAB_STOP));
-            } else if (c == '\r') {
-                shown.append("\\r");
-            } else if (Character.isISOControl(c)) {
-                shown.append(String.format(Locale.ROOT, c < 0x80 ? "\\x%02X" : "\\u%04X", c));
+                shown.append(" ".repeat(TAB_STOP - width(shown.substring(lastTabStop)) % TAB_STOP));
+                lastTabStop = shown.length();
             } else {
-                shown.appendCodePoint(c);
+                shown.append(c == '\r' ? "\\r" : String.format(Locale.ROOT, c < 0x80 ? "\\x%02X" : "\\u%04X", c));
             }
-        });
-        return shown.toString();
+        }
+        return copied == 0 ? line : shown.append(line, copied, line.length()).toString();
     }
 }

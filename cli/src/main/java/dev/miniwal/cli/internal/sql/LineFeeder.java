@@ -17,11 +17,30 @@ final class LineFeeder {
         this.file = file;
     }
 
+    /** Whether typed lines leave no statement unfinished, or end by quitting. */
+    static boolean isWhole(String typed) {
+        StringBuilder sql = new StringBuilder();
+        for (String line : typed.lines().toList()) {
+            if (!isCommand(line, sql)) {
+                sql.append(line).append('\n');
+            } else if (line.strip().equals("\\q")) {
+                return true;
+            }
+        }
+        return Script.isComplete(sql.toString());
+    }
+
+    /** A backslash is only text inside a quote or a comment, which is also where a semicolon would end nothing. */
+    private static boolean isCommand(String line, CharSequence before) {
+        return line.stripLeading().startsWith("\\") && Script.isComplete(before + ";");
+    }
+
     /** Returns false if the line completed something that then failed. */
     boolean feed(String line) {
         lineNumber++;
-        if (line.stripLeading().startsWith("\\") && Script.isComplete(pending.toString())) {
-            return finish() && session.runBackslash(line, file == null ? "" : file + ":" + lineNumber + ": ");
+        if (isCommand(line, pending)) {
+            pending.append('\n');
+            return session.runBackslash(line, file == null ? "" : file + ":" + lineNumber + ": ");
         }
         pending.append(line).append('\n');
         boolean whole = line.contains(";") && Script.isComplete(pending.toString());

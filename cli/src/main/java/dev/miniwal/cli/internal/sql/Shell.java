@@ -2,7 +2,6 @@ package dev.miniwal.cli.internal.sql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.miniwal.database.Script;
 import dev.miniwal.database.sql.Connection;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -53,12 +52,18 @@ final class Shell {
 
     /** Returns false if the shell ended because the database did. */
     boolean run() throws IOException {
-        PrintStream log = System.err;
         try (Terminal terminal =
                 TerminalBuilder.builder().system(true).ffm(false).build()) {
-            LineReader reader = reader(terminal);
-            terminal.handle(Terminal.Signal.INT, signal -> connection.cancel());
-            System.setErr(abovePrompt(reader));
+            return run(terminal, Path.of(System.getProperty("user.home"), ".miniwal_history"));
+        }
+    }
+
+    boolean run(Terminal terminal, Path history) {
+        LineReader reader = reader(terminal, history);
+        terminal.handle(Terminal.Signal.INT, signal -> connection.cancel());
+        PrintStream log = System.err;
+        System.setErr(abovePrompt(reader));
+        try {
             reader.printAbove("Type \\? for help, and \\q or Ctrl-D to quit.");
             return converse(reader);
         } finally {
@@ -81,7 +86,7 @@ final class Shell {
         return succeeded;
     }
 
-    private LineReader reader(Terminal terminal) {
+    private LineReader reader(Terminal terminal, Path history) {
         List<String> settings = connection.query("select name from pg_settings").stream()
                 .map(row -> String.valueOf(row.getString(0)))
                 .toList();
@@ -89,7 +94,7 @@ final class Shell {
                 .terminal(terminal)
                 .parser(this::parse)
                 .completer(new StringsCompleter((WORDS + String.join(" ", settings)).split("\\s+", -1)))
-                .variable(LineReader.HISTORY_FILE, Path.of(System.getProperty("user.home"), ".miniwal_history"))
+                .variable(LineReader.HISTORY_FILE, history)
                 .variable(LineReader.SECONDARY_PROMPT_PATTERN, "%P -> ")
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.CASE_INSENSITIVE, true)
@@ -97,14 +102,10 @@ final class Shell {
     }
 
     private ParsedLine parse(String typed, int cursor, ParseContext context) {
-        if (context == ParseContext.ACCEPT_LINE && !isWhole(spelledOut(typed))) {
+        if (context == ParseContext.ACCEPT_LINE && !LineFeeder.isWhole(spelledOut(typed))) {
             throw new EOFError(-1, cursor, "the statement goes on");
         }
         return words.parse(typed, cursor, context);
-    }
-
-    private static boolean isWhole(String typed) {
-        return Script.isComplete(typed.replaceAll("(?m)^\\s*\\\\.*", ""));
     }
 
     private static String spelledOut(String typed) {
