@@ -140,6 +140,7 @@ class DirectoryCommandsTest {
 
         Miniwal.jar("sql", "-D", data, "-c", EMIT, "-c", "select pg_switch_wal()", "-c", EMIT)
                 .killWhen(this::hasUnfinishedSegment);
+        assertThat(hasUnfinishedSegment()).isTrue();
 
         Miniwal.run("sql", "-D", data, "--set", "wal_preallocate=off", "-c", "select pg_switch_wal()", "-c", EMIT)
                 .success();

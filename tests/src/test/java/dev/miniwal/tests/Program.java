@@ -26,7 +26,7 @@ public final class Program {
     public record Outcome(int status, String out, String err) {
         /** The standard output of a program that must have succeeded. */
         public String success() {
-            assertThat(status).as("exit status, after %s%s", out, err).isZero();
+            assertThat(status).as("exit status, after %s", err).isZero();
             return out;
         }
 

@@ -81,15 +81,21 @@ final class LogWalk {
             notes.accept("The log ends at " + place + ".");
             return false;
         }
-        boolean gone = !segments().contains(log.layout().segmentOf(stop.failedAtLsn()));
-        if (laterLsn.isPresent() && gone && owner.isPresent() && !range.hasStart()) {
-            notes.accept(log.fileNameAt(stop.failedAtLsn()) + " was recycled; going on at " + Lsn.format(laterLsn.get())
-                    + ".");
+        if (laterLsn.isPresent() && owner.isPresent() && !range.hasStart() && lostASegment(stop)) {
+            notes.accept("The log at " + Lsn.format(stop.goodUpToLsn()) + " was recycled; going on at "
+                    + Lsn.format(laterLsn.get()) + ".");
             reader.seekFirstRecordFrom(laterLsn.get());
             return laterLsn.get() < horizonLsn;
         }
         throw new Refusal("no record can be read at " + place
                 + laterLsn.map(lsn -> "; the log goes on at " + Lsn.format(lsn)).orElse(""));
+    }
+
+    /** The record that failed may span two segments, and either can have gone since the first look. */
+    private boolean lostASegment(LogEnd stop) {
+        LogLayout layout = log.layout();
+        return !segments()
+                .containsAll(List.of(layout.segmentOf(stop.goodUpToLsn()), layout.segmentOf(stop.failedAtLsn())));
     }
 
     private void noteGrowth(long lsn) {
