@@ -60,9 +60,7 @@ public final class Main {
         Locale.setDefault(Locale.ROOT);
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8));
         System.exit(run(
-                new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
-                new PrintWriter(System.err, true, UTF_8),
-                args));
+                new PrintWriter(new StandardOutput(), false, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
     }
 
     /** Runs one command in this JVM and returns its exit status. The engine's own log goes to SLF4J. */
@@ -86,11 +84,7 @@ public final class Main {
         }
         int status = execute(commandLine, args);
         // A result that was cut short, by a full disk or a closed pipe, must not pass for a whole one.
-        if (out.checkError()) {
-            err.println("miniwal: cannot write to standard output");
-            return ExitCode.SOFTWARE;
-        }
-        return status;
+        return out.checkError() ? ExitCode.SOFTWARE : status;
     }
 
     private static int execute(CommandLine commandLine, String... args) {

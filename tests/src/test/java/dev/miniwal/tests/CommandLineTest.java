@@ -123,6 +123,13 @@ class CommandLineTest {
     }
 
     @Test
+    void outputThatCannotBeWrittenIsAFailure() {
+        Miniwal.jarFile();
+        Program closed = Program.of("bash", "-c", "exec \"$0\" --help 1</dev/null", Miniwal.ROOT.resolve("miniwal"));
+        assertThat(closed.run().refusal()).contains("cannot write to standard output");
+    }
+
+    @Test
     void dumpPrintsJsonAndKeepsEachRecordToOneLine() {
         Path data = Miniwal.init(scratch.resolve("data"));
         String end = Miniwal.sql(data, "select pg_logical_emit_message(false, 'two\nlines', 'hi')");
