@@ -2,6 +2,7 @@ package dev.miniwal.database;
 
 import dev.miniwal.database.internal.function.SqlSettings;
 import dev.miniwal.database.internal.session.Session;
+import dev.miniwal.database.internal.storage.Storage;
 import dev.miniwal.database.internal.type.Timestamps;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.SqlException;
@@ -17,12 +18,12 @@ import java.util.List;
 
 /** An open data directory. Any thread may use it, and many can be open in one JVM. */
 public final class Database implements AutoCloseable {
-    private final Engine engine;
+    private final Storage storage;
     private final Instant openedAt;
 
-    private Database(Engine engine) {
-        this.engine = engine;
-        this.openedAt = engine.host().clock().instant();
+    private Database(Storage storage) {
+        this.storage = storage;
+        this.openedAt = storage.engine().host().clock().instant();
     }
 
     /** Opens a directory with the settings that it holds. See {@link Builder#open}. */
@@ -37,7 +38,7 @@ public final class Database implements AutoCloseable {
 
     /** Opens a connection that may do anything. */
     public Connection connect() {
-        return new Session(engine, openedAt, false);
+        return new Session(storage, openedAt, false);
     }
 
     /**
@@ -45,17 +46,17 @@ public final class Database implements AutoCloseable {
      * or a command, or {@code disable_safeguards}, fails with SQLSTATE 42501.
      */
     public Connection connectRestricted() {
-        return new Session(engine, openedAt, true);
+        return new Session(storage, openedAt, true);
     }
 
     /** The log under the database: its positions, segments, counters, settings and injection points. */
     public Engine engine() {
-        return engine;
+        return storage.engine();
     }
 
     /** Lets go as a killed process would, writing nothing more. The directory can then be opened again. */
     public void abandon() {
-        engine.abandon();
+        storage.engine().abandon();
     }
 
     /**
@@ -64,7 +65,7 @@ public final class Database implements AutoCloseable {
      */
     @Override
     public void close() {
-        engine.close();
+        storage.close();
     }
 
     /** How to open a database. Not thread-safe. */
@@ -112,9 +113,9 @@ public final class Database implements AutoCloseable {
          * @throws WalException if the directory is in use, damaged or someone else's, or the disk fails
          */
         public Database open() {
-            Engine opened = engine.open();
+            Storage opened = Storage.open(engine);
             try {
-                Timestamps.zone(opened.settings().get(SqlSettings.TIME_ZONE));
+                Timestamps.zone(opened.engine().settings().get(SqlSettings.TIME_ZONE));
             } catch (SqlException e) {
                 opened.close();
                 throw new SettingException(

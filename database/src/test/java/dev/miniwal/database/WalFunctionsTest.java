@@ -11,7 +11,7 @@ class WalFunctionsTest extends WithDatabase {
     @Test
     void aMessageIsFlushedByItsCommitAndCanBeReadBack() {
         String start = rows("select pg_current_wal_insert_lsn()");
-        run("begin");
+        run("create extension if not exists pg_walinspect; begin");
         String end = rows("select pg_logical_emit_message(true, 'test', repeat('x', 100))");
         assertThat(rows("select pg_current_wal_insert_lsn() = $1", end)).isEqualTo("t");
         run("commit");

@@ -5,6 +5,7 @@ import static dev.miniwal.database.internal.SqlState.OUT_OF_MEMORY;
 import dev.miniwal.database.internal.function.Context;
 import dev.miniwal.database.internal.function.Rows;
 import dev.miniwal.database.internal.function.SqlSettings;
+import dev.miniwal.database.internal.storage.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /** One run of one statement: its parameters, what it reads from, and the memory that it has gathered. */
@@ -12,6 +13,7 @@ public final class Execution {
     private final Context context;
     private final Object[] parameters;
     private Rows source = Rows.NONE;
+    private @Nullable Snapshot snapshot;
     private long heldBytes;
 
     public Execution(Context context, Object[] parameters) {
@@ -26,6 +28,12 @@ public final class Execution {
     @Nullable
     Object parameter(int index) {
         return parameters[index];
+    }
+
+    /** What the statement sees of tables. It is taken at the first need, which comes after they are locked. */
+    public Snapshot snapshot() {
+        snapshot = snapshot == null ? context.storage().snapshot() : snapshot;
+        return snapshot;
     }
 
     /** Takes charge of the statement's one source, and returns the rows of it that meet a condition. */
@@ -52,5 +60,8 @@ public final class Execution {
         Rows open = source;
         source = Rows.NONE;
         open.close();
+        if (snapshot != null) {
+            snapshot.close();
+        }
     }
 }

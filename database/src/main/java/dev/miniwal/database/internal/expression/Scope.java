@@ -4,6 +4,7 @@ import static dev.miniwal.database.internal.SqlState.AMBIGUOUS_COLUMN;
 import static dev.miniwal.database.internal.SqlState.UNDEFINED_COLUMN;
 import static dev.miniwal.database.internal.SqlState.UNDEFINED_TABLE;
 import static dev.miniwal.database.internal.SqlState.quote;
+import static dev.miniwal.database.internal.SqlState.unsupported;
 
 import dev.miniwal.database.internal.expression.Scalar.Field;
 import dev.miniwal.database.internal.syntax.Expression.Reference;
@@ -50,6 +51,11 @@ public record Scope(List<Variable> variables) {
         }
         if (found < 0) {
             checkTable(table, reference.position());
+            if (variables.stream().anyMatch(variable -> variable.table.equals(reference.column()))) {
+                throw unsupported("a whole row as a value").withPosition(reference.position());
+            } else if (!variables.isEmpty() && reference.column().matches("ctid|tableoid|[xc]m(in|ax)")) {
+                throw unsupported("system column " + reference.column()).withPosition(reference.position());
+            }
             String name = table == null ? quote(reference.column()) : table + "." + reference.column();
             throw UNDEFINED_COLUMN.error("column " + name + " does not exist", reference.position());
         }

@@ -1,8 +1,8 @@
 package dev.miniwal.database.internal.function;
 
+import dev.miniwal.database.internal.storage.StorageSession;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.engine.Engine;
-import dev.miniwal.engine.Transaction;
 import dev.miniwal.engine.settings.Settings;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 public interface Context {
     Engine engine();
 
-    /** Where the current transaction's records go. */
-    Transaction log();
+    /** The current transaction. */
+    StorageSession storage();
 
     Settings settings();
 

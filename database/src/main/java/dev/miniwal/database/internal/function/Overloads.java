@@ -1,9 +1,9 @@
 package dev.miniwal.database.internal.function;
 
 import static dev.miniwal.database.internal.SqlState.AMBIGUOUS_FUNCTION;
+import static dev.miniwal.database.internal.SqlState.FEATURE_NOT_SUPPORTED;
 import static dev.miniwal.database.internal.SqlState.UNDEFINED_FUNCTION;
 import static dev.miniwal.database.internal.SqlState.unsupported;
-import static dev.miniwal.database.sql.SqlType.TIMESTAMPTZ;
 import static dev.miniwal.database.sql.SqlType.UNKNOWN;
 
 import dev.miniwal.database.internal.function.Routine.Input;
@@ -12,15 +12,29 @@ import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.database.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
 import java.util.function.ToLongFunction;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses among the overloads of a name by the steps of PostgreSQL's manual, "Type Conversion". */
 public final class Overloads {
+    /** Calls that PostgreSQL has an overload for and miniwal has not. */
+    private static final Pattern LEFT_OUT = Pattern.compile(
+            "(substr|substring|position|trim|string_agg|~~)\\[.*bytea.*|(trim|random|current_setting|length)\\[.*,.*"
+                    + "|substring\\[[^,]*, (text|unknown).*|generate_series\\[timestamp.*"
+                    + "|[-+]\\[(timestamp[^,]*, (timestamp.*|unknown.)|unknown, timestamp.*)");
+
+    /** Only choices that succeeded are kept, so it is bounded. */
+    private static final Map<Request, Match> CHOSEN = new ConcurrentHashMap<>();
+
+    private record Request(String name, List<SqlType> types, List<String> names) {}
+
     private Overloads() {}
 
     /**
@@ -40,6 +54,11 @@ public final class Overloads {
 
     /** An argument that is given by position has the empty name. */
     public static Match choose(String name, List<SqlType> types, List<String> names) {
+        return CHOSEN.computeIfAbsent(
+                new Request(name, List.copyOf(types), List.copyOf(names)), request -> search(name, types, names));
+    }
+
+    private static Match search(String name, List<SqlType> types, List<String> names) {
         List<Match> matches = new ArrayList<>();
         for (Routine routine : Builtins.FUNCTIONS.overloads(name)) {
             Match match = match(routine, types, names);
@@ -110,11 +129,8 @@ public final class Overloads {
     }
 
     private static SqlException missing(String name, List<SqlType> types) {
-        boolean timeArithmetic = name.matches("[-+]")
-                && types.stream().anyMatch(type -> Casts.preferred(type) == TIMESTAMPTZ)
-                && types.stream().allMatch(type -> Casts.allows(type, TIMESTAMPTZ, Casts.Strength.IMPLICIT));
-        if (timeArithmetic) {
-            return unsupported("type interval");
+        if (LEFT_OUT.matcher(name + types).matches()) {
+            return FEATURE_NOT_SUPPORTED.error(describe(name, types, "is not supported"));
         } else if (Builtins.FUNCTIONS.overloads(name).isEmpty() && Builtins.isOnlyInPostgres(name)) {
             return unsupported((isOperator(name) ? "operator " : "function ") + name);
         }

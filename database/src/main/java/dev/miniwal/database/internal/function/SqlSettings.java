@@ -43,14 +43,26 @@ public final class SqlSettings {
 
     /** Settings with one value, which clients like to set all the same, and the ways that they spell it. */
     private static final Map<Setting<String>, String> SPELLINGS = Map.of(
-            fixed("client_encoding", "UTF8"), "utf-?8|unicode|sql_ascii",
-            fixed("datestyle", "ISO, MDY"), "iso(, *(mdy|dmy|ymd))?",
-            fixed("intervalstyle", "postgres"), "postgres",
-            fixed("bytea_output", "hex"), "hex",
-            fixed("search_path", "public"), "(\"?\\$user\"?, *)?public",
-            fixed("standard_conforming_strings", "on"), "on|true",
-            fixed("default_transaction_isolation", "read committed"), "read (un)?committed",
-            fixed("transaction_isolation", "read committed"), "read (un)?committed");
+            fixed("client_encoding", "UTF8"),
+            "utf-?8|unicode|sql_ascii",
+            fixed("datestyle", "ISO, MDY"),
+            "iso(, *(mdy|dmy|ymd))?",
+            fixed("intervalstyle", "postgres"),
+            "postgres",
+            fixed("bytea_output", "hex"),
+            "hex",
+            fixed("statement_timeout", "0"),
+            "0",
+            fixed("lock_timeout", "0"),
+            "0",
+            fixed("search_path", "public"),
+            "(\"?\\$user\"?, *)?public",
+            fixed("standard_conforming_strings", "on"),
+            "on|true",
+            fixed("default_transaction_isolation", "read committed"),
+            "read (un)?committed",
+            fixed("transaction_isolation", "read committed"),
+            "read (un)?committed");
 
     public static final List<Setting<?>> ALL = Stream.concat(
                     SPELLINGS.keySet().stream(),

@@ -11,6 +11,7 @@ import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.wal.host.Scheduler;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Series, time, chance and settings. Time and chance are the engine's, so that a seed decides them too. */
@@ -22,6 +23,10 @@ final class Utilities {
     static void define(Library functions, Library views) {
         functions.define("generate_series(start int4, stop int4, step int4 = 1) int4", ROWS, Utilities::series);
         functions.define("generate_series(start int8, stop int8, step int8 = 1) int8", ROWS, Utilities::series);
+        functions.define(
+                "generate_series(start numeric, stop numeric, step numeric = 1) numeric",
+                ROWS,
+                Utilities::numericSeries);
         functions.define("now() timestamptz", STABLE, Utilities::now);
         functions.define("current_timestamp() timestamptz", STABLE, Utilities::now);
         functions.define(
@@ -68,9 +73,7 @@ final class Utilities {
     private static Rows series(Arguments a) {
         long stop = a.integer(1);
         long step = a.integer(2);
-        if (step == 0) {
-            throw INVALID_PARAMETER_VALUE.error("step size cannot equal zero");
-        }
+        int direction = direction(Long.signum(step));
         return new Rows() {
             private long next = a.integer(0);
             private boolean overflowed;
@@ -78,14 +81,28 @@ final class Utilities {
             @Override
             public Object @Nullable [] next() {
                 long value = next;
-                if (overflowed || Long.compare(value, stop) == Long.signum(step)) {
+                if (overflowed || Long.compare(value, stop) == direction) {
                     return null;
                 }
                 next += step;
-                overflowed = Long.compare(next, value) != Long.signum(step);
+                overflowed = Long.compare(next, value) != direction;
                 return new Object[] {value};
             }
         };
+    }
+
+    private static Rows numericSeries(Arguments a) {
+        int direction = direction(a.numeric(2).signum());
+        return Rows.of(
+                Stream.iterate(a.numeric(0), value -> value.compareTo(a.numeric(1)) != direction, a.numeric(2)::add)
+                        .map(value -> new Object[] {value}));
+    }
+
+    private static int direction(int signOfStep) {
+        if (signOfStep == 0) {
+            throw INVALID_PARAMETER_VALUE.error("step size cannot equal zero");
+        }
+        return signOfStep;
     }
 
     private static String sleep(Arguments a) {

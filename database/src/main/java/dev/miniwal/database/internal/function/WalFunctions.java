@@ -88,7 +88,7 @@ final class WalFunctions {
 
     /** A transactional message is flushed by its commit, so only the other kind heeds {@code flush}. */
     private static long emitMessage(Arguments a) {
-        long endLsn = a.context().log().emitMessage(a.truth(0), a.text(1), a.bytes(2));
+        long endLsn = a.context().storage().emitMessage(a.truth(0), a.text(1), a.bytes(2));
         if (!a.truth(0) && a.truth(3)) {
             a.engine().flush(new Lsn(endLsn));
         }

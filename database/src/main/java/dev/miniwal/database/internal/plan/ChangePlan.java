@@ -52,11 +52,11 @@ final class ChangePlan implements Plan {
 
     private Object[] write(Object[] row, Execution run) {
         if (newRow == null) {
-            input.table().delete(row);
+            input.table().delete(run.snapshot(), row);
             return row;
         }
         Object[] changed = Scalar.evaluateAll(newRow, row, run);
-        input.table().update(row, changed);
+        input.table().update(run.snapshot(), row, changed);
         return changed;
     }
 }

@@ -81,7 +81,7 @@ public abstract sealed class CopyPlan implements Plan {
                         throw BAD_COPY_FILE_FORMAT.error(
                                 "expected " + columns.size() + " fields but found " + fields.size());
                     }
-                    table.insert(Scalar.evaluateAll(newRow, fields.toArray(), run));
+                    table.insert(run.snapshot(), Scalar.evaluateAll(newRow, fields.toArray(), run));
                     count++;
                 }
             } catch (IOException e) {

@@ -136,12 +136,12 @@ final class InsertPlan implements Plan {
     private Object @Nullable [] write(Object[] row, Execution run) {
         TypedTable table = input.table();
         if (!toleratesConflict) {
-            table.insert(row);
+            table.insert(run.snapshot(), row);
             return row;
         } else if (resolution == null) {
-            return table.tryInsert(row) ? row : null;
+            return table.tryInsert(run.snapshot(), row) ? row : null;
         }
-        Object[] existing = table.insertOrLock(row);
+        Object[] existing = table.insertOrLock(run.snapshot(), row);
         if (existing == null) {
             return row;
         }
@@ -151,7 +151,7 @@ final class InsertPlan implements Plan {
             return null;
         }
         Object[] changed = Scalar.evaluateAll(resolution.newRow(), both, run);
-        table.update(existing, changed);
+        table.update(run.snapshot(), existing, changed);
         return changed;
     }
 }

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** A table's rows. Each carries its encoded key after its columns. */
+/** A table's rows. Each carries its stored version after its columns. */
 record TableInput(TypedTable table, Scope scope) implements Input {
     static TableInput of(Source source, TypedTable table) {
         List<Column> columns = new ArrayList<>();
@@ -36,7 +36,7 @@ record TableInput(TypedTable table, Scope scope) implements Input {
     @Override
     public Function<Execution, Rows> reader(Scalar condition) {
         KeyRanges ranges = new KeyRanges(key(), condition);
-        return run -> table.scan(ranges.evaluate(run));
+        return run -> table.scan(run.snapshot(), ranges.evaluate(run));
     }
 
     /**
@@ -46,7 +46,7 @@ record TableInput(TypedTable table, Scope scope) implements Input {
     Rows lockEach(Rows rows, Scalar condition, Execution run) {
         return () -> {
             for (Object[] seen = rows.next(); seen != null; seen = rows.next()) {
-                Object[] newest = table.lock(seen);
+                Object[] newest = table.lock(run.snapshot(), seen);
                 if (newest != null && (newest == seen || condition.holds(newest, run))) {
                     return newest;
                 }

@@ -24,53 +24,54 @@ import java.util.function.Function;
 final class Commands {
     private Commands() {}
 
-    static Optional<Plan> plan(Statement statement, Session session) {
+    static Optional<Plan> plan(Statement statement, Backend backend) {
         if (statement instanceof Simple simple) {
-            return Optional.of(run -> Outcome.done(simple(simple, session)));
+            return Optional.of(run -> Outcome.done(simple(simple, backend)));
         } else if (statement instanceof Begin begin) {
-            return Optional.of(run -> begin(begin, session));
+            return Optional.of(run -> begin(begin, backend));
         } else if (statement instanceof SetSetting set) {
-            return Optional.of(run -> set(set, session));
+            return Optional.of(run -> set(set, backend));
         } else if (statement instanceof Show show) {
-            return Optional.of(show(show.name(), session));
+            return Optional.of(show(show.name(), backend));
         }
         return Optional.empty();
     }
 
-    private static String simple(Simple statement, Session session) {
+    private static String simple(Simple statement, Backend backend) {
         return switch (statement) {
             case EMPTY -> "";
+            case CREATE_EXTENSION -> "CREATE EXTENSION";
             case COMMIT, ROLLBACK ->
-                session.transactions().endBlock(statement == Simple.COMMIT) ? "COMMIT" : "ROLLBACK";
+                backend.transactions().endBlock(statement == Simple.COMMIT) ? "COMMIT" : "ROLLBACK";
             case CHECKPOINT -> {
-                session.engine().checkpoint();
+                backend.engine().checkpoint();
                 yield "CHECKPOINT";
             }
         };
     }
 
-    private static Outcome begin(Begin begin, Session session) {
-        session.transactions().beginBlock();
+    private static Outcome begin(Begin begin, Backend backend) {
+        backend.transactions().beginBlock();
         if (begin.readOnly() != null) {
-            session.setSetting(
+            backend.setSetting(
                     SqlSettings.READ_ONLY_NOW.name(), begin.readOnly().toString(), true);
         }
         return Outcome.done(begin.tag());
     }
 
-    private static Outcome set(SetSetting set, Session session) {
-        if (set.reach() == Reach.TRANSACTION && !session.transactions().outlivesStatement()) {
-            session.notice(NO_ACTIVE_SQL_TRANSACTION.warning("this SET has no effect outside a transaction block"));
+    private static Outcome set(SetSetting set, Backend backend) {
+        if (set.reach() == Reach.TRANSACTION && !backend.transactions().outlivesStatement()) {
+            backend.notice(NO_ACTIVE_SQL_TRANSACTION.warning("this SET has no effect outside a transaction block"));
         }
         if (set.name() == null) {
-            session.sessionSettings().resetAll(set.reach());
+            backend.sessionSettings().resetAll(set.reach());
         } else {
-            session.sessionSettings().set(set.name(), set.value(), set.reach());
+            backend.sessionSettings().set(set.name(), set.value(), set.reach());
         }
         return Outcome.done(set.tag());
     }
 
-    private static Plan show(String name, Session session) {
+    private static Plan show(String name, Backend backend) {
         if (name.equals("all")) {
             return new Shown(
                     List.of("name", "setting", "description"),
@@ -78,7 +79,7 @@ final class Commands {
                         SqlSettings.displayName(row.name()), settings.show(row.name()), row.description()
                     })));
         }
-        String known = session.settings().find(name).name();
+        String known = backend.settings().find(name).name();
         return new Shown(List.of(SqlSettings.displayName(known)), settings -> Rows.single(settings.show(known)));
     }
 

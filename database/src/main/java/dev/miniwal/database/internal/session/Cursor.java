@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A started statement's rows. While a query's are not all read, it is part of its transaction and ends with it. */
 final class Cursor implements Result {
-    private final Session session;
+    private final Backend backend;
     private final Prepared statement;
     private final Execution run;
     private final Outcome outcome;
@@ -24,8 +24,8 @@ final class Cursor implements Result {
     private boolean finished;
     private boolean closed;
 
-    Cursor(Session session, Prepared statement, List<Column> columns, Execution run, Outcome outcome) {
-        this.session = session;
+    Cursor(Backend backend, Prepared statement, List<Column> columns, Execution run, Outcome outcome) {
+        this.backend = backend;
         this.statement = statement;
         this.columns = columns;
         this.run = run;
@@ -54,19 +54,14 @@ final class Cursor implements Result {
                     .error("the result was closed, or its transaction ended, before its last row")
                     .withHint("To run other statements while reading one, open a transaction first.");
         }
-        Object[] values;
-        try {
-            values = outcome.rows().next();
-        } catch (RuntimeException e) {
-            throw session.failed(e);
-        }
+        Object[] values = backend.attempt(outcome.rows()::next);
         if (values == null) {
             finished = true;
             close();
             return null;
         }
         read++;
-        return new ResultRow(columns, values, session.zone());
+        return new ResultRow(columns, values, backend.zone());
     }
 
     @Override
@@ -88,16 +83,12 @@ final class Cursor implements Result {
     public void close() {
         if (!closed) {
             release();
-            session.closed(this);
+            backend.perform(() -> backend.transactions().letGo(this));
         }
     }
 
     void release() {
         closed = true;
-        endRun();
-    }
-
-    void endRun() {
         run.end();
     }
 }

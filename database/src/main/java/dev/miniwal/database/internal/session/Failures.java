@@ -2,6 +2,7 @@ package dev.miniwal.database.internal.session;
 
 import static dev.miniwal.database.internal.SqlState.ADMIN_SHUTDOWN;
 import static dev.miniwal.database.internal.SqlState.CRASH_SHUTDOWN;
+import static dev.miniwal.database.internal.SqlState.DATA_CORRUPTED;
 import static dev.miniwal.database.internal.SqlState.DISK_FULL;
 import static dev.miniwal.database.internal.SqlState.INTERNAL_ERROR;
 import static dev.miniwal.database.internal.SqlState.IO_ERROR;
@@ -11,6 +12,7 @@ import static dev.miniwal.database.internal.SqlState.TRANSACTION_RESOLUTION_UNKN
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.database.internal.SqlState;
+import dev.miniwal.database.internal.storage.page.DamagedPageException;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.wal.DiskException;
@@ -19,6 +21,7 @@ import dev.miniwal.wal.OutcomeUnknownException;
 import dev.miniwal.wal.RecordTooLargeException;
 import dev.miniwal.wal.WalException;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,6 +34,7 @@ final class Failures {
     static SqlException translate(RuntimeException failure) {
         if (failure instanceof SqlException error) {
             return error;
+
         } else if (failure instanceof SettingException refusal) {
             SqlException error = new SqlException(refusal.kind().sqlState(), refusal.problem());
             String hint = refusal.hint();
@@ -55,6 +59,8 @@ final class Failures {
             return TRANSACTION_RESOLUTION_UNKNOWN;
         } else if (failure instanceof EngineStoppedException) {
             return failure.getCause() == null ? ADMIN_SHUTDOWN : CRASH_SHUTDOWN;
+        } else if (failure instanceof DamagedPageException) {
+            return DATA_CORRUPTED;
         } else if (failure instanceof RecordTooLargeException) {
             return PROGRAM_LIMIT_EXCEEDED;
         } else if (failure instanceof DiskException) {
@@ -64,9 +70,13 @@ final class Failures {
     }
 
     /** Inside, a position counts Java's {@code char}s. Clients count Unicode characters. */
-    static SqlException placed(SqlException error, String script) {
-        int position = error.position().orElse(0);
-        int characters = position == 0 ? 0 : script.codePointCount(0, Math.min(position - 1, script.length())) + 1;
-        return characters == position ? error : error.withPosition(characters);
+    static <T> T placedIn(String script, Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (SqlException error) {
+            int position = error.position().orElse(0);
+            int characters = position == 0 ? 0 : script.codePointCount(0, Math.min(position - 1, script.length())) + 1;
+            throw characters == position ? error : error.withPosition(characters);
+        }
     }
 }

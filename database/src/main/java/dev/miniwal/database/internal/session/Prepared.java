@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 final class Prepared implements PreparedStatement {
     private record Bound(Plan plan, Planner planner, List<Column> columns, List<SqlType> parameterTypes) {}
 
-    private final Session session;
+    private final Backend backend;
     private final Statement statement;
     private final String sql;
     private final String script;
@@ -43,8 +43,8 @@ final class Prepared implements PreparedStatement {
     private @Nullable Bound bound;
 
     /** With null for the declared types, it may have no parameters. */
-    Prepared(Session session, Parser.Parsed parsed, String script, @Nullable List<SqlType> declared) {
-        this.session = session;
+    Prepared(Backend backend, Parser.Parsed parsed, String script, @Nullable List<SqlType> declared) {
+        this.backend = backend;
         this.statement = parsed.statement();
         this.sql = parsed.sql();
         this.script = script;
@@ -127,27 +127,33 @@ final class Prepared implements PreparedStatement {
     }
 
     private Bound describe() {
-        return bound != null ? bound : session.inspect(statement, script, this::bind);
+        return bound != null ? bound : Failures.placedIn(script, () -> backend.inspect(statement, this::bind));
     }
 
     /** A null array is what Java passes for one parameter that is null. */
-    private Result start(@Nullable Object @Nullable [] parameters, BiFunction<Plan, Execution, Outcome> how) {
-        Execution run = null;
+    static @Nullable Object[] given(@Nullable Object @Nullable [] parameters) {
+        return parameters == null ? new Object[1] : parameters;
+    }
+
+    private Result start(@Nullable Object[] parameters, BiFunction<Plan, Execution, Outcome> how) {
+        return Failures.placedIn(script, () -> backend.attempt(() -> startOrThrow(given(parameters), how)));
+    }
+
+    private Result startOrThrow(@Nullable Object[] parameters, BiFunction<Plan, Execution, Outcome> how) {
+        backend.startStatement(statement);
+        Bound current = bind();
+        Execution run = new Execution(backend, adopt(parameters, current.parameterTypes));
+        current.planner.typing().throwIfConstantFailed();
+        Cursor cursor = null;
         try {
-            session.startStatement(statement);
-            Bound current = bind();
-            run = new Execution(
-                    session, adopt(parameters == null ? new Object[1] : parameters, current.parameterTypes));
-            current.planner.typing().throwIfConstantFailed();
-            session.takeSnapshot();
-            Outcome outcome = how.apply(current.plan, run);
-            return session.started(new Cursor(session, this, current.columns, run, outcome));
-        } catch (RuntimeException e) {
-            if (run != null) {
+            cursor = new Cursor(backend, this, current.columns, run, how.apply(current.plan, run));
+        } finally {
+            if (cursor == null || !cursor.isLazy()) {
                 run.end();
             }
-            throw Failures.placed(session.failed(e), script);
         }
+        backend.transactions().started(cursor);
+        return cursor;
     }
 
     private Bound bind() {
@@ -155,8 +161,8 @@ final class Prepared implements PreparedStatement {
         if (old != null && old.planner.reopenTables()) {
             return old;
         }
-        Planner planner = session.planner(old == null || declared == null ? declared : old.parameterTypes);
-        Plan plan = Commands.plan(statement, session).orElseGet(() -> planner.plan(statement));
+        Planner planner = backend.planner(old == null || declared == null ? declared : old.parameterTypes);
+        Plan plan = Commands.plan(statement, backend).orElseGet(() -> planner.plan(statement));
         Bound fresh = new Bound(plan, planner, plan.columns(), planner.typing().parameterTypes());
         if (old != null && !old.columns.equals(fresh.columns)) {
             // Drivers know this wording, and prepare the statement again.
@@ -173,7 +179,7 @@ final class Prepared implements PreparedStatement {
         }
         Object[] values = new Object[parameters.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = parameters[i] == null ? null : JavaValues.adopt(parameters[i], types.get(i), session.zone());
+            values[i] = parameters[i] == null ? null : JavaValues.adopt(parameters[i], types.get(i), backend.zone());
         }
         return values;
     }

@@ -5,12 +5,12 @@ import static dev.miniwal.database.internal.SqlState.IN_FAILED_SQL_TRANSACTION;
 import static dev.miniwal.database.internal.SqlState.NO_ACTIVE_SQL_TRANSACTION;
 import static java.util.Objects.requireNonNull;
 
+import dev.miniwal.database.internal.storage.StorageSession;
 import dev.miniwal.database.internal.syntax.Statement;
 import dev.miniwal.database.internal.syntax.Statement.Reach;
 import dev.miniwal.database.internal.syntax.Statement.SetSetting;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
 import dev.miniwal.database.internal.syntax.Statement.Vacuum;
-import dev.miniwal.database.internal.table.Tables;
 import dev.miniwal.database.sql.Connection.Status;
 import dev.miniwal.database.sql.Notice;
 import java.time.Instant;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * BEGIN} to its end; an implicit transaction, until the client ends that; or a query whose rows are not all read.
  */
 final class Transactions {
-    private final Tables tables;
+    private final StorageSession storage;
     private final SessionSettings settings;
     private final InstantSource clock;
     private final Consumer<Notice> notices;
@@ -37,8 +37,8 @@ final class Transactions {
     private boolean hasRunStatement;
     private @Nullable Instant startedAt;
 
-    Transactions(Tables tables, SessionSettings settings, InstantSource clock, Consumer<Notice> notices) {
-        this.tables = tables;
+    Transactions(StorageSession storage, SessionSettings settings, InstantSource clock, Consumer<Notice> notices) {
+        this.storage = storage;
         this.settings = settings;
         this.clock = clock;
         this.notices = notices;
@@ -65,7 +65,7 @@ final class Transactions {
     }
 
     /** Makes sure that there is a transaction in which the statement may be looked at. */
-    void enter(Statement statement) {
+    void enter(@Nullable Statement statement) {
         if (status == Status.FAILED
                 && statement != Simple.COMMIT
                 && statement != Simple.ROLLBACK
@@ -90,8 +90,12 @@ final class Transactions {
         hasRunStatement = true;
     }
 
-    void hold(Cursor cursor) {
-        unfinished.add(cursor);
+    void started(Cursor cursor) {
+        if (cursor.isLazy()) {
+            unfinished.add(cursor);
+        } else {
+            commitUnlessHeld();
+        }
     }
 
     void letGo(Cursor cursor) {
@@ -151,9 +155,9 @@ final class Transactions {
         unfinished.forEach(Cursor::release);
         unfinished.clear();
         if (commit) {
-            tables.commit(settings.current());
+            storage.commit(settings.current());
         } else {
-            tables.rollBack();
+            storage.abort();
         }
         settings.endTransaction(commit);
         startedAt = null;

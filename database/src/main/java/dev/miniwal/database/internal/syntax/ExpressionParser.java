@@ -267,6 +267,7 @@ final class ExpressionParser {
     private Expression named() {
         int position = tokens.position();
         if (TypeNames.startsLiteral(tokens)) {
+            tokens.refuseAs("a bit string", "b", "x");
             TypeName type = TypeNames.parse(tokens);
             int textPosition = tokens.position();
             return new Conversion(new Quoted(tokens.string(), textPosition), type, position);

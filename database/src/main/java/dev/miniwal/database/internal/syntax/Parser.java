@@ -1,5 +1,7 @@
 package dev.miniwal.database.internal.syntax;
 
+import static dev.miniwal.database.internal.SqlState.quote;
+
 import dev.miniwal.database.internal.Unicode;
 import dev.miniwal.database.internal.syntax.Statement.Begin;
 import dev.miniwal.database.internal.syntax.Statement.Reach;
@@ -67,7 +69,7 @@ public final class Parser {
             case "update" -> queries.update();
             case "delete" -> queries.delete();
             case "copy" -> queries.copy();
-            case "create" -> tables.create();
+            case "create" -> tokens.accept("create", "extension") ? extension() : tables.create();
             case "drop" -> tables.drop();
             case "truncate" -> tables.truncate();
             case "vacuum" -> tables.vacuum();
@@ -86,6 +88,14 @@ public final class Parser {
                         ? tokens.unsupported(verb.toUpperCase(Locale.ROOT))
                         : tokens.syntaxError();
         };
+    }
+
+    private Statement extension() {
+        tokens.accept("if", "not", "exists");
+        if (!tokens.acceptAny("pg_walinspect", "injection_points")) {
+            throw tokens.unsupported("extension " + quote(tokens.label()));
+        }
+        return Simple.CREATE_EXTENSION;
     }
 
     private Statement begin() {

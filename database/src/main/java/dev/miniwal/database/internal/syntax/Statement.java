@@ -109,6 +109,8 @@ public sealed interface Statement {
         EMPTY,
         COMMIT,
         ROLLBACK,
-        CHECKPOINT
+        CHECKPOINT,
+        /** Of one that is built in. */
+        CREATE_EXTENSION
     }
 }

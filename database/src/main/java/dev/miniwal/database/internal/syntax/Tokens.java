@@ -204,7 +204,10 @@ final class Tokens {
         Token token = peek();
         String problem = token.kind() == Kind.MALFORMED ? token.text() : "syntax error";
         String near = sql.substring(token.start(), Math.min(token.end(), token.start() + MAX_NAME_BYTES));
-        return SYNTAX_ERROR.error(
-                problem + (token.kind() == Kind.END ? " at end of input" : " at or near " + quote(near)), position());
+        String place = token.kind() == Kind.END ? " at end of input" : " at or near " + quote(near);
+        SqlException error = SYNTAX_ERROR.error(problem + place, position());
+        return next > 0 && tokens.get(next - 1).is("?")
+                ? error.withHint("Parameters are written $1, $2 and so on.")
+                : error;
     }
 }

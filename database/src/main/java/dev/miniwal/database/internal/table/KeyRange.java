@@ -34,6 +34,10 @@ public final class KeyRange {
         return List.copyOf(sorted);
     }
 
+    boolean isEmpty() {
+        return Arrays.compareUnsigned(from, to) >= 0;
+    }
+
     /** Pins the next column down. */
     public KeyRange equalTo(Object value, SqlType type, boolean lastColumn) {
         byte[] longer = Keys.append(prefix, value, type);

@@ -19,6 +19,11 @@ import net.openhft.chronicle.bytes.Bytes;
 final class RowCodec {
     private final Bytes<byte[]> buffer = Bytes.allocateElasticOnHeap();
 
+    RowCodec() {
+        // A connection may pass from one thread to another, which Chronicle would take for a race.
+        buffer.singleThreadedCheckDisabled(true);
+    }
+
     byte[] encode(Object[] row, List<SqlType> types) {
         buffer.clear();
         for (int column = 0; column < types.size(); column++) {

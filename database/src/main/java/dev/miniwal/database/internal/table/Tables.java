@@ -1,68 +1,82 @@
 package dev.miniwal.database.internal.table;
 
-import static dev.miniwal.database.internal.SqlState.unsupported;
+import static java.util.Objects.requireNonNull;
 
-import dev.miniwal.engine.Engine;
-import dev.miniwal.engine.Transaction;
-import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.database.internal.function.Rows;
+import dev.miniwal.database.internal.storage.Snapshot;
+import dev.miniwal.database.internal.storage.StorageSession;
+import dev.miniwal.database.internal.storage.StorageSession.Access;
+import dev.miniwal.database.internal.storage.StoredTable;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One session's transaction. There is no storage under it yet, so there are no tables. */
+/** The tables as one session sees them. Opening one locks it until the transaction ends. */
 public final class Tables {
-    private final Transaction log;
+    private record Decoded(ByteBuffer bytes, Definition definition) {}
 
-    public Tables(Engine engine) {
-        log = engine.newTransaction();
-    }
+    private final StorageSession storage;
+    private final Map<String, Decoded> decoded = new HashMap<>();
+    private @Nullable RowCodec codec;
 
-    public Transaction log() {
-        return log;
-    }
-
-    public void startStatement() {}
-
-    public void commit(Settings settings) {
-        log.commit(settings);
-    }
-
-    public void rollBack() {
-        log.abort();
+    public Tables(StorageSession storage) {
+        this.storage = storage;
     }
 
     public List<String> names() {
-        return List.of();
+        return storage.tableNames();
     }
 
     public @Nullable TypedTable open(String name) {
-        return null;
+        return typed(storage.open(name, Access.SHARED));
     }
 
     public @Nullable TypedTable openExclusively(String name) {
-        return null;
+        return typed(storage.open(name, Access.EXCLUSIVE));
     }
 
+    /** Returns false if the name is taken. */
     public boolean create(Definition definition) {
-        return refuse();
-    }
-
-    public void rewrite(TypedTable table, Definition definition) {
-        refuse();
+        return storage.create(definition.name(), definition.encode()) != null;
     }
 
     public void drop(TypedTable table) {
-        refuse();
+        storage.drop(table.stored());
+        decoded.remove(table.definition().name());
     }
 
-    public void truncate(TypedTable table, boolean restart) {
-        refuse();
+    public void truncate(TypedTable table, boolean restartSerials) {
+        storage.replace(table.stored(), table.stored().definition(), restartSerials);
+    }
+
+    /** Copies every row into a new tree, under the new definition's key. A rollback brings the old tree back. */
+    public void rewrite(TypedTable old, Definition definition) {
+        TypedTable fresh = requireNonNull(typed(storage.replace(old.stored(), definition.encode(), false)));
+        try (Snapshot snapshot = storage.snapshot()) {
+            Rows rows = old.scan(snapshot, List.of(KeyRange.ALL));
+            for (Object[] row = rows.next(); row != null; row = rows.next()) {
+                fresh.insert(snapshot, row);
+            }
+        }
     }
 
     public void vacuum(TypedTable table) {
-        refuse();
+        table.stored().vacuum();
     }
 
-    private static boolean refuse() {
-        throw unsupported("a table");
+    private @Nullable TypedTable typed(@Nullable StoredTable stored) {
+        if (stored == null) {
+            return null;
+        }
+        ByteBuffer bytes = ByteBuffer.wrap(stored.definition());
+        Decoded known = decoded.get(stored.name());
+        if (known == null || !known.bytes.equals(bytes)) {
+            known = new Decoded(bytes, Definition.decode(stored.name(), stored.definition()));
+            decoded.put(stored.name(), known);
+        }
+        codec = codec == null ? new RowCodec() : codec;
+        return new TypedTable(storage, stored, known.definition, codec);
     }
 }

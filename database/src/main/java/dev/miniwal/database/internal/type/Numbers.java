@@ -33,7 +33,7 @@ public final class Numbers {
 
     private Numbers() {}
 
-    private static boolean fits(long value, SqlType type) {
+    public static boolean fits(long value, SqlType type) {
         return switch (type) {
             case SMALLINT -> value == (short) value;
             case INTEGER -> value == (int) value;

@@ -29,7 +29,7 @@ public final class Timestamps {
     private static final Pattern ISO = Pattern.compile(
             "(\\d{4,6})-(\\d\\d?)-(\\d\\d?)(?:(?:T| ++)(\\d\\d?):(\\d\\d?)(?::(\\d\\d?)(\\.\\d*+)?)?)? *+([-+][\\d:]++|[A-Za-z][\\w/+-]*+)?");
     private static final Pattern OTHER_FORMS = Pattern.compile(
-            "(?i)[-+]?infinity|now|today|tomorrow|yesterday|epoch|.* bc|.* [ap]m|\\d{8}\\b.*|\\d++/\\d++/\\d.*"
+            "(?i)[-+]?infinity|now|today|tomorrow|yesterday|epoch|.* bc|.* [ap]m|(?:\\d{6}|\\d{8})(?:[ t].*)?|\\d++/\\d++/\\d.*"
                     + "|.*\\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*");
 
     private Timestamps() {}
