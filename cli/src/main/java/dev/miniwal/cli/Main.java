@@ -3,6 +3,7 @@ package dev.miniwal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.cli.internal.Failures;
+import dev.miniwal.cli.internal.crash.RunCommand;
 import dev.miniwal.cli.internal.demo.DemoCommand;
 import dev.miniwal.cli.internal.directory.ControlDataCommand;
 import dev.miniwal.cli.internal.directory.InitCommand;
@@ -35,6 +36,7 @@ import picocli.CommandLine.TypeConversionException;
             DemoCommand.class,
             InitCommand.class,
             SqlCommand.class,
+            RunCommand.class,
             DumpCommand.class,
             ControlDataCommand.class,
             VerifyCommand.class,

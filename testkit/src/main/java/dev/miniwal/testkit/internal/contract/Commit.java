@@ -1,0 +1,43 @@
+package dev.miniwal.testkit.internal.contract;
+
+/** What the model knows of one transaction: only what its client could. */
+public final class Commit {
+    /** What must be true of it at a check. */
+    enum Standing {
+        /** It has not returned, or it failed with "outcome unknown". */
+        IN_DOUBT,
+        /** It returned without waiting for the disk, so a crash may take it. */
+        UNPROMISED,
+        ACKNOWLEDGED,
+        /** Nobody was promised it, but a recovery kept it and a check saw that. */
+        RECOVERED,
+        ROLLED_BACK,
+        /** A recovery left it out, and a check saw that. */
+        DROPPED
+    }
+
+    final int number;
+    final Posting posting;
+    /** Which run of the database it was in. */
+    final int life;
+
+    final long beganAt;
+    long returnedAt = Long.MAX_VALUE;
+    Standing standing = Standing.IN_DOUBT;
+
+    Commit(int number, Posting posting, int life, long beganAt) {
+        this.number = number;
+        this.posting = posting;
+        this.life = life;
+        this.beganAt = beganAt;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    @Override
+    public String toString() {
+        return "commit " + number + " by " + posting.owner();
+    }
+}

@@ -1,0 +1,126 @@
+package dev.miniwal.testkit.internal.contract;
+
+import dev.miniwal.testkit.internal.contract.Commit.Standing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers what each client was told, and judges a ledger by it. It knows nothing of logs or pages.
+ *
+ * <p>Transactions that overlap in time may commit in either order, so the model orders two only if one returned before
+ * the other began. Each owner works alone on rows of its own, so that is enough to know every row.
+ */
+public final class Model {
+    private final List<Commit> commits = new ArrayList<>();
+    private int life;
+    private long clock;
+
+    public Commit begin(Posting posting) {
+        Commit commit = new Commit(commits.size() + 1, posting, life, ++clock);
+        commits.add(commit);
+        return commit;
+    }
+
+    void returned(Commit commit, boolean synchronous) {
+        commit.standing = synchronous ? Standing.ACKNOWLEDGED : Standing.UNPROMISED;
+        commit.returnedAt = ++clock;
+    }
+
+    void rolledBack(Commit commit) {
+        commit.standing = Standing.ROLLED_BACK;
+    }
+
+    /** The database has ended. A clean stop makes good every commit that had returned. */
+    public void ended(boolean cleanly) {
+        for (Commit commit : commits) {
+            if (cleanly && commit.life == life && commit.standing == Standing.UNPROMISED) {
+                commit.standing = Standing.ACKNOWLEDGED;
+            }
+        }
+        life++;
+    }
+
+    /** Judges a ledger on which nobody is working. What it shows of earlier crashes is binding from then on. */
+    Optional<Violation> check(Contents found) {
+        Set<Integer> kept = found.receipts();
+        Optional<Violation> violation = commits.stream()
+                .flatMap(commit -> judge(commit, kept.contains(commit.number)).stream())
+                .findFirst()
+                .or(() -> findGap(kept))
+                .or(() -> compare(found));
+        if (violation.isEmpty()) {
+            commits.forEach(commit -> settle(commit, kept.contains(commit.number)));
+        }
+        return violation;
+    }
+
+    private Optional<Violation> judge(Commit commit, boolean present) {
+        String fault = switch (commit.standing) {
+            case ACKNOWLEDGED -> present ? null : " was acknowledged, and is lost";
+            case RECOVERED -> present ? null : " was there after one recovery, and is lost after the next";
+            case UNPROMISED -> present || commit.life < life ? null : " is lost, though nothing has crashed";
+            case ROLLED_BACK -> present ? " was rolled back, and is there" : null;
+            case DROPPED -> present ? " was gone after one recovery, and is back after the next" : null;
+            case IN_DOUBT -> null;
+        };
+        Violation.Kind kind = present ? Violation.Kind.RESURRECTED : Violation.Kind.LOST;
+        return Optional.ofNullable(fault).map(words -> new Violation(kind, commit, commit + words));
+    }
+
+    private Optional<Violation> findGap(Set<Integer> kept) {
+        for (Commit lost : commits) {
+            for (Commit later : kept.contains(lost.number) ? List.<Commit>of() : commits) {
+                if (later.life == lost.life && lost.returnedAt < later.beganAt && kept.contains(later.number)) {
+                    return Optional.of(new Violation(
+                            Violation.Kind.GAP, lost, lost + " is lost, though the later " + later + " is there"));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Violation> compare(Contents found) {
+        Contents due = Contents.empty();
+        commits.stream()
+                .filter(commit -> found.receipts().contains(commit.number))
+                .forEach(due::apply);
+        if (!due.receipts().equals(found.receipts())) {
+            return wrongRows(null, "there is a receipt that no transaction wrote, among " + found.receipts());
+        }
+        Set<String> keys = new TreeSet<>(due.rows().keySet());
+        keys.addAll(found.rows().keySet());
+        for (String key : keys) {
+            Contents.Cell wanted = due.rows().get(key);
+            Contents.Cell actual = found.rows().get(key);
+            if (wanted == null) {
+                return wrongRows(null, key + " is there, though the surviving commits leave no such row");
+            } else if (!wanted.equals(actual)) {
+                Commit writer = commits.get(wanted.commit() - 1);
+                return wrongRows(writer, writer + " is there only in part: " + key + " " + describe(actual, wanted));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static String describe(Contents.@Nullable Cell actual, Contents.Cell wanted) {
+        if (actual == null) {
+            return "is missing";
+        }
+        return actual.commit() == wanted.commit() ? "holds the wrong bytes" : "is from commit " + actual.commit();
+    }
+
+    private static Optional<Violation> wrongRows(@Nullable Commit commit, String message) {
+        return Optional.of(new Violation(Violation.Kind.WRONG_ROWS, commit, message));
+    }
+
+    private void settle(Commit commit, boolean present) {
+        boolean open = commit.standing == Standing.IN_DOUBT || commit.standing == Standing.UNPROMISED;
+        if (open && commit.life < life) {
+            commit.standing = present ? Standing.RECOVERED : Standing.DROPPED;
+        }
+    }
+}

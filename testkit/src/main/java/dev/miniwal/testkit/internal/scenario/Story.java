@@ -1,0 +1,46 @@
+package dev.miniwal.testkit.internal.scenario;
+
+import dev.miniwal.testkit.internal.contract.Commit;
+import dev.miniwal.testkit.internal.contract.Violation;
+import dev.miniwal.testkit.internal.explain.Cut;
+import dev.miniwal.testkit.internal.explain.Explanation;
+import dev.miniwal.testkit.internal.stage.Failure;
+import dev.miniwal.testkit.internal.stage.Journal;
+import dev.miniwal.testkit.internal.stage.Stage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Says why the contract broke: what a client had been told, and what the disk then took away. */
+public final class Story {
+    private Story() {}
+
+    /** Nothing for a failure that is no finding, or on which the journal sheds no light. */
+    public static List<String> of(Failure failure, Stage stage) {
+        if (failure.kind() == Failure.Kind.MISTAKE || failure.kind() == Failure.Kind.STUCK) {
+            return List.of();
+        }
+        Journal journal = stage.journal();
+        List<String> lines = new ArrayList<>();
+        Optional<Commit> commit = failure.violation().map(Violation::commit);
+        Optional<Journal.Receipt> receipt = commit.flatMap(journal::receiptOf);
+        receipt.ifPresent(found -> lines.add(
+                "Commit " + commit.orElseThrow().number() + " returned after disk operation #" + found.operation()
+                        + ". Its record was at " + found.record() + ", in " + found.segment() + "."));
+        for (Cut cut : journal.cuts()) {
+            lines.addAll(Explanation.of(receipt.map(found -> narrow(cut, found)).orElse(cut)));
+        }
+        if (commit.isPresent()) {
+            journal.replayedTo().ifPresent(end -> lines.add("The last recovery replayed the log up to " + end + "."));
+        }
+        return lines;
+    }
+
+    /** If the cut took something of the commit's own segment from before it returned, the other losses are noise. */
+    private static Cut narrow(Cut cut, Journal.Receipt receipt) {
+        Cut own = cut.only(lost -> lost.number() <= receipt.operation()
+                && Objects.requireNonNullElse(lost.target(), lost.path()).endsWith("/" + receipt.segment()));
+        return own.losses().isEmpty() ? cut : own;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.miniwal.testkit.internal.step;
+
+import dev.miniwal.testkit.internal.stage.Failure;
+import dev.miniwal.testkit.internal.stage.Stage;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a step printed, and its failure if it had one. */
+public record Outcome(List<String> lines, @Nullable Failure failure) {
+    /** Performs a step, and clears up after any crash that it ran into. */
+    public static Outcome of(Step step, Stage stage) {
+        try {
+            return new Outcome(step.perform(stage), null);
+        } catch (Failure failure) {
+            return new Outcome(failure.lines(), failure);
+        } finally {
+            stage.noticeCrash();
+        }
+    }
+
+    /** The failure, unless one of the scenario's own faults explains it. */
+    public Optional<Failure> surprise() {
+        return Optional.ofNullable(failure).filter(found -> found.kind() != Failure.Kind.EXCUSED);
+    }
+}

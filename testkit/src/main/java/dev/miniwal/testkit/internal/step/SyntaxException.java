@@ -1,0 +1,18 @@
+package dev.miniwal.testkit.internal.step;
+
+/** A line is not a step. */
+public final class SyntaxException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final int offset;
+
+    SyntaxException(int offset, String message) {
+        super(message);
+        this.offset = offset;
+    }
+
+    /** Where in the step's text the mistake is, from 0. */
+    public int offset() {
+        return offset;
+    }
+}

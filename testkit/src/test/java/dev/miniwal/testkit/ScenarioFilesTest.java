@@ -1,0 +1,44 @@
+package dev.miniwal.testkit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.miniwal.testkit.internal.scenario.Report;
+import dev.miniwal.testkit.internal.scenario.ScenarioFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+class ScenarioFilesTest {
+    private static final Path ROOT = Path.of(System.getProperty("miniwal.root"));
+
+    @TestFactory
+    List<DynamicTest> everyScenarioOfTheRepositoryPasses() throws IOException {
+        return Scenario.testsIn(ROOT.resolve("scenarios"));
+    }
+
+    @Test
+    void theExamplesOfTheReferencePagePass() throws IOException {
+        String page = Files.readString(ROOT.resolve("docs/scenarios.md"));
+        assertThat(Pattern.compile("(?s)```scenario\n(.*?)```").matcher(page).results())
+                .isNotEmpty()
+                .allSatisfy(example -> assertThat(Report.of(ScenarioFile.parse("example", example.group(1)))
+                                .problems())
+                        .isEmpty());
+    }
+
+    @Test
+    void aFailingScenarioFailsItsTest(@TempDir Path directory) throws IOException {
+        assertThatThrownBy(() -> Scenario.testsIn(directory)).hasMessageContaining("no .scenario file");
+        Files.writeString(directory.resolve("a.scenario"), "miniwal scenario 1\n a> select 1\n | 2\n");
+        assertThatThrownBy(Scenario.testsIn(directory).get(0).getExecutable()::execute)
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("a.scenario:2: a> select 1");
+    }
+}
