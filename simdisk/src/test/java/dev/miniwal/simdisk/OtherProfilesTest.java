@@ -42,6 +42,21 @@ class OtherProfilesTest extends OnDisk {
     }
 
     @Test
+    void onExt4AFilesSyncCommitsTheJournalOnlyUpToItsOwnLastChange() throws IOException {
+        use(EXT4);
+        givenDurable(a, "x");
+        write(a, 1, "y");
+        Files.createFile(b);
+        sync(a);
+        assertThat(crashStates()).containsExactlyInAnyOrder("a=xy", "a=xy b=");
+        sync(a);
+        assertThat(crashStates()).containsExactlyInAnyOrder("a=xy", "a=xy b=");
+        write(a, 2, "z");
+        sync(a);
+        assertThat(crashStates()).containsExactly("a=xyz b=");
+    }
+
+    @Test
     void onExt4ADataSyncOfAnAppendCommitsTheJournal() throws IOException {
         use(EXT4);
         givenDurable(a, "x");

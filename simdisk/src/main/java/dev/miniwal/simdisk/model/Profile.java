@@ -20,8 +20,9 @@ public enum Profile {
      *
      * <ul>
      *   <li>Directory operations survive in order: a cut keeps a prefix of them.
-     *   <li>A full sync of any file or directory commits the journal.
-     *   <li>A data sync commits it only if the file changed size or had a hole or reserved space written.
+     *   <li>A sync of any directory commits the journal.
+     *   <li>A file's sync commits it only as far as that file's last change of size, or write to a hole or to reserved
+     *       space. A full sync goes on to the last change of that file's name.
      * </ul>
      */
     EXT4,

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,17 +89,30 @@ public final class Volume {
 
     /** Makes durable what a sync of this file or directory covers, of the operations up to the horizon. */
     public void sync(Inode inode, boolean withMetadata, long horizon) {
-        boolean commitsAllNames = switch (profile) {
-            case STRICT -> false;
-            case EXT4 -> inode.isDirectory() || withMetadata || inode.state().hasPendingMetadata();
-            case COW -> inode.isDirectory();
-        };
+        long namesHorizon = inode.isDirectory() ? horizon : Math.min(horizon, lastInJournal(inode, withMetadata));
         inode.setState(inode.state().sync(horizon));
-        if ((commitsAllNames || inode.isDirectory())
-                && names.sync(change ->
-                        change.operation().number() <= horizon && (commitsAllNames || change.isIn(inode.number())))) {
+        if (namesHorizon > 0
+                && names.sync(change -> change.operation().number() <= namesHorizon
+                        && (profile != Profile.STRICT || change.isIn(inode.number())))) {
             forgetRemovedFiles();
         }
+    }
+
+    /** The operation up to which a file's sync must commit the journal, or 0. ext4 promises to go no further. */
+    private long lastInJournal(Inode file, boolean withMetadata) {
+        if (profile != Profile.EXT4) {
+            return 0;
+        }
+        Stream<Operation> sizesAndExtents = file.state().pending().stream()
+                .filter(FileChange::touchesMetadata)
+                .map(FileChange::operation);
+        Stream<Operation> ownNames = names.pending().stream()
+                .filter(change -> withMetadata && change.inode() == file.number())
+                .map(NameChange::operation);
+        return Stream.concat(sizesAndExtents, ownNames)
+                .mapToLong(Operation::number)
+                .max()
+                .orElse(0);
     }
 
     public void syncEverything() {
