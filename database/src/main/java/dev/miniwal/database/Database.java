@@ -73,7 +73,7 @@ public final class Database implements AutoCloseable {
         private final EngineBuilder engine;
 
         private Builder(Path directory) {
-            engine = Engine.builder(directory).declare(SqlSettings.ALL);
+            engine = Engine.builder(directory).declare(SqlSettings.ALL).declare(ServerSettings.ALL);
         }
 
         /** Gives a setting a value that wins over the directory's files. */
@@ -82,7 +82,7 @@ public final class Database implements AutoCloseable {
             return this;
         }
 
-        /** Adds settings of the caller's own, such as a server's, to those that the files and SQL know. */
+        /** Adds settings of the caller's own to those that the files and SQL know. */
         public Builder declare(List<Setting<?>> settings) {
             engine.declare(settings);
             return this;
