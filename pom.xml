@@ -18,6 +18,7 @@
     <module>engine</module>
     <module>database</module>
     <module>testkit</module>
+    <module>server</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>tests</module>
@@ -68,6 +69,11 @@
       <dependency>
         <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-testkit</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-server</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.miniwal</groupId>
+    <artifactId>miniwal</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>miniwal-server</artifactId>
+  <description>PostgreSQL's wire protocol over a database.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-database</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.ongres.scram</groupId>
+      <artifactId>scram-common</artifactId>
+      <version>3.4</version>
+    </dependency>
+    <!-- Behind Server.dataSource(). -->
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-simdisk</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

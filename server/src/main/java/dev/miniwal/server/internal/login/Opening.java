@@ -1,0 +1,12 @@
+package dev.miniwal.server.internal.login;
+
+import dev.miniwal.server.internal.wire.CancelKey;
+import java.util.Map;
+
+/** What a new connection wants: a session, or to cancel a statement of another. */
+public sealed interface Opening {
+    /** Any database name is accepted, and so is not kept. */
+    record Login(String user, Map<String, String> settings) implements Opening {}
+
+    record Cancel(CancelKey key) implements Opening {}
+}

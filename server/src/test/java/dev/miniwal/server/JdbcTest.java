@@ -1,0 +1,155 @@
+package dev.miniwal.server;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.postgresql.PGConnection;
+
+class JdbcTest extends WithServer {
+    /** The driver changes to a named statement at the fifth run, and to binary results at the sixth. */
+    private static final int PAST_THE_THRESHOLD = 7;
+
+    private Connection connection;
+    private Statement statement;
+
+    @BeforeEach
+    void connect() throws SQLException {
+        connection = server.dataSource().getConnection();
+        statement = connection.createStatement();
+    }
+
+    @AfterEach
+    void disconnect() throws SQLException {
+        connection.close();
+    }
+
+    private void assertComesBack(Object value) throws SQLException {
+        try (PreparedStatement echo = connection.prepareStatement("select ?")) {
+            for (int run = 0; run < PAST_THE_THRESHOLD; run++) {
+                echo.setObject(1, value);
+                ResultSet row = echo.executeQuery();
+                assertThat(row.next()).isTrue();
+                assertThat(value instanceof Temporal ? row.getObject(1, value.getClass()) : row.getObject(1))
+                        .isEqualTo(value);
+            }
+        }
+    }
+
+    @Test
+    void everyTypeComesBackInTextAndInBinary() throws SQLException {
+        for (Object value : List.of(
+                true,
+                -7,
+                Long.MIN_VALUE,
+                -0.1,
+                Double.NaN,
+                "naïve 😀",
+                new byte[] {0, -1, 92},
+                new UUID(-1, 2),
+                LocalDateTime.parse("1600-02-29T23:59:59.999999"),
+                OffsetDateTime.parse("2526-12-25T01:02:03.000004Z"))) {
+            assertComesBack(value);
+        }
+    }
+
+    @Test
+    void aNumericKeepsItsDigitsAndItsScale() throws SQLException {
+        Random random = new Random(1);
+        for (String edge : List.of("0", "0.000", "10000", "-0.00001", "9999.9999", "100000000.10")) {
+            assertComesBack(new BigDecimal(edge));
+        }
+        for (int i = 0; i < 50; i++) {
+            assertComesBack(BigDecimal.valueOf(random.nextLong() >> random.nextInt(64), random.nextInt(30)));
+        }
+    }
+
+    @Test
+    void aFloatIsWidenedAndAnUnknownTypeRefused() throws SQLException {
+        PreparedStatement echo = connection.prepareStatement("select ?");
+        echo.setFloat(1, 1.5f);
+        ResultSet row = echo.executeQuery();
+        row.next();
+        assertThat(row.getObject(1)).isEqualTo(1.5);
+
+        echo.setObject(1, LocalTime.NOON);
+        assertThatThrownBy(echo::executeQuery).hasMessageContaining("no type with OID 1083");
+    }
+
+    @Test
+    void theDriverCanLookUpTheTypesThatItDoesNotKnow() throws SQLException {
+        ResultSet row = statement.executeQuery("select '1/A'::pg_lsn, pg_sleep(0)");
+        row.next();
+
+        assertThat(row.getObject(1)).hasToString("1/A");
+        assertThat(row.getMetaData().getColumnTypeName(1)).isEqualTo("pg_lsn");
+        assertThat(row.getMetaData().getColumnTypeName(2)).isEqualTo("void");
+    }
+
+    @Test
+    void anyOtherCatalogQueryIsRefusedForWhatItIs() {
+        assertThatThrownBy(() -> connection.getMetaData().getTables(null, null, "%", null))
+                .hasFieldOrPropertyWithValue("SQLState", "0A000")
+                .hasMessageContaining("miniwal has no system catalogs");
+    }
+
+    @Test
+    void aNamedStatementFollowsItsTable() throws SQLException {
+        statement.execute("create table t (a int)");
+        PreparedStatement select = connection.prepareStatement("select * from t");
+        for (int run = 0; run < PAST_THE_THRESHOLD; run++) {
+            select.executeQuery();
+        }
+        statement.execute("drop table t; create table t (a text, b text)");
+
+        assertThat(select.executeQuery().getMetaData().getColumnCount()).isEqualTo(2);
+    }
+
+    @Test
+    void aFetchSizeReadsOnlyWhatIsAskedFor() throws SQLException {
+        connection.setAutoCommit(false);
+        statement.setFetchSize(10);
+        ResultSet rows = statement.executeQuery("select * from generate_series(1, 1000000000000)");
+        for (long expected = 1; expected <= 25; expected++) {
+            assertThat(rows.next()).isTrue();
+            assertThat(rows.getLong(1)).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void aQueryTimeoutCancels() throws SQLException {
+        statement.setQueryTimeout(1);
+        assertThatThrownBy(() -> statement.execute("select pg_sleep(3600)"))
+                .hasFieldOrPropertyWithValue("SQLState", "57014");
+        assertThat(connection.isValid(0)).isTrue();
+    }
+
+    @Test
+    void theCopyApiWorksBothWays() throws SQLException, IOException {
+        statement.execute("create table t (a int, b text)");
+        StringWriter out = new StringWriter();
+
+        connection.unwrap(PGConnection.class).getCopyAPI().copyIn("copy t from stdin", new StringReader("1\tone\n"));
+        connection.unwrap(PGConnection.class).getCopyAPI().copyOut("copy t to stdout", out);
+
+        assertThat(out).hasToString("1\tone\n");
+    }
+}
