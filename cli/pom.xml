@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.miniwal</groupId>
-      <artifactId>miniwal-database</artifactId>
+      <artifactId>miniwal-server</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>

@@ -10,6 +10,7 @@ import dev.miniwal.cli.internal.directory.InitCommand;
 import dev.miniwal.cli.internal.directory.SalvageCommand;
 import dev.miniwal.cli.internal.directory.VerifyCommand;
 import dev.miniwal.cli.internal.dump.DumpCommand;
+import dev.miniwal.cli.internal.serve.ServeCommand;
 import dev.miniwal.cli.internal.sql.SqlCommand;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -36,6 +37,7 @@ import picocli.CommandLine.TypeConversionException;
             DemoCommand.class,
             InitCommand.class,
             SqlCommand.class,
+            ServeCommand.class,
             RunCommand.class,
             DumpCommand.class,
             ControlDataCommand.class,

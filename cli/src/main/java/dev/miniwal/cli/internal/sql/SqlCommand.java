@@ -1,14 +1,12 @@
 package dev.miniwal.cli.internal.sql;
 
 import dev.miniwal.cli.internal.DirectoryOption;
-import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.SetOption;
 import dev.miniwal.cli.internal.Subcommand;
+import dev.miniwal.cli.internal.TextFile;
 import dev.miniwal.database.Database;
 import dev.miniwal.database.sql.Connection;
-import dev.miniwal.engine.settings.TextFiles;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,22 +97,11 @@ public final class SqlCommand extends Subcommand {
         if (input.file.equals("-")) {
             return SqlCommand::runPiped;
         }
-        String script = read(Path.of(input.file));
+        String script = TextFile.read(Path.of(input.file), "a file of SQL");
         return session -> {
             LineFeeder feeder = new LineFeeder(session, input.file);
             return script.lines().takeWhile(line -> !session.isOver()).allMatch(feeder::feed) && feeder.finish();
         };
-    }
-
-    private static String read(Path file) throws IOException {
-        if (Files.isDirectory(file)) {
-            throw new Refusal(file + " is a directory, not a file of SQL");
-        }
-        try {
-            return TextFiles.decode(Files.readAllBytes(file));
-        } catch (IllegalArgumentException e) {
-            throw new Refusal(file + ": " + e.getMessage());
-        }
     }
 
     private static boolean runPiped(Session session) throws IOException {

@@ -1,0 +1,22 @@
+package dev.miniwal.cli.internal;
+
+import dev.miniwal.engine.settings.TextFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Reads a file that the user named, in UTF-8 or UTF-16. */
+public final class TextFile {
+    private TextFile() {}
+
+    public static String read(Path file, String expected) throws IOException {
+        if (Files.isDirectory(file)) {
+            throw new Refusal(file + " is a directory, not " + expected);
+        }
+        try {
+            return TextFiles.decode(Files.readAllBytes(file));
+        } catch (IllegalArgumentException e) {
+            throw new Refusal(file + ": " + e.getMessage());
+        }
+    }
+}
