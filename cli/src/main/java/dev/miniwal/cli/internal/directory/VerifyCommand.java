@@ -2,16 +2,18 @@ package dev.miniwal.cli.internal.directory;
 
 import dev.miniwal.cli.internal.DirectoryOption;
 import dev.miniwal.cli.internal.Progress;
+import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.Subcommand;
-import dev.miniwal.engine.DataDirectory;
+import dev.miniwal.database.internal.storage.StorageCheck;
 import dev.miniwal.engine.DataDirectory.LogReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
 @Command(
         name = "verify",
-        header = "Check the log for damage.",
-        description = "Reads the log as recovery would, and exits with 1 if recovery would refuse it."
+        header = "Check the log and the tables for damage.",
+        description = "Reads the log as recovery would, and every page and tree of the tables."
+                + " It exits with 1 if there is damage that recovery would not repair."
                 + " It changes nothing, and an engine may be running.",
         sortOptions = false)
 public final class VerifyCommand extends Subcommand {
@@ -20,13 +22,26 @@ public final class VerifyCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        LogReport log = DataDirectory.at(directory.path()).verify(new Progress(err()));
+        StorageCheck.Report report = StorageCheck.run(directory.path(), new Progress(err()));
+        LogReport log = report.log();
         out().println("The log is sound: " + count(log.records(), "record") + " from the redo point " + log.redo()
                 + " to " + log.end() + ".");
         out().println(
                         log.shutDown()
                                 ? "The engine was shut down cleanly."
                                 : "The engine is running, or has crashed and will be recovered at its next start.");
+        if (!report.damage().isEmpty()) {
+            report.damage().forEach(out()::println);
+            throw new Refusal(
+                    "the tables are damaged in " + count(report.damage().size(), "place"));
+        } else if (report.files() > 0) {
+            out().println("The tables are sound: " + count(report.pages(), "page") + " in "
+                    + count(report.files(), "file") + ".");
+        }
+        if (report.changingFiles() > 0) {
+            out().println("In the " + count(report.changingFiles(), "file")
+                    + " that the log has changed since the redo point, only checksums were checked.");
+        }
         return DONE;
     }
 }

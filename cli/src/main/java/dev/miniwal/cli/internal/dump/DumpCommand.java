@@ -2,6 +2,8 @@ package dev.miniwal.cli.internal.dump;
 
 import dev.miniwal.cli.internal.Progress;
 import dev.miniwal.cli.internal.Subcommand;
+import dev.miniwal.database.internal.storage.DescribedRecord;
+import dev.miniwal.database.internal.table.Keys;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.host.Environment;
 import dev.miniwal.wal.host.Host;
@@ -120,7 +122,7 @@ public final class DumpCommand extends Subcommand {
                 progress.accept(record);
             }
             if (wanted.test(record)) {
-                printer.print(record);
+                printer.print(DescribedRecord.of(record, Keys::describe));
                 if (++printed % RECORDS_BETWEEN_FLUSHES == 0 && out().checkError()) {
                     return;
                 }

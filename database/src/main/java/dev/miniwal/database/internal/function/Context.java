@@ -4,6 +4,7 @@ import dev.miniwal.database.internal.storage.StorageSession;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.wal.LogRecord;
 import java.time.Instant;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,9 @@ public interface Context {
 
     /** Whether an unfinished query of this session reads the table. */
     boolean isReading(String table);
+
+    /** Gives a table's record its words. */
+    LogRecord describe(LogRecord record);
 
     /** When the engine's counters were last zero. */
     Instant openedAt();

@@ -44,7 +44,7 @@ final class WalInspection {
                 && !Files.exists(a.engine().segments().directory().resolve(first))) {
             throw UNDEFINED_FILE.error("requested WAL segment " + first + " has already been removed");
         }
-        return a.engine().read(a.lsn(0), a.lsn(1));
+        return a.engine().read(a.lsn(0), a.lsn(1)).map(a.context()::describe);
     }
 
     private static Object[] recordRow(LogRecord record) {

@@ -7,15 +7,18 @@ import dev.miniwal.database.internal.expression.Typing;
 import dev.miniwal.database.internal.function.Context;
 import dev.miniwal.database.internal.function.SqlSettings;
 import dev.miniwal.database.internal.plan.Planner;
+import dev.miniwal.database.internal.storage.DescribedRecord;
 import dev.miniwal.database.internal.storage.Storage;
 import dev.miniwal.database.internal.storage.StorageSession;
 import dev.miniwal.database.internal.syntax.Statement;
 import dev.miniwal.database.internal.syntax.Statement.Reach;
+import dev.miniwal.database.internal.table.Keys;
 import dev.miniwal.database.internal.table.Tables;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.database.sql.SqlType;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.wal.LogRecord;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -178,6 +181,11 @@ final class Backend implements Context {
     @Override
     public boolean isReading(String table) {
         return transactions.isReading(table);
+    }
+
+    @Override
+    public LogRecord describe(LogRecord record) {
+        return DescribedRecord.of(record, Keys::describe);
     }
 
     @Override

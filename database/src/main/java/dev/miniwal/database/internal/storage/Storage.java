@@ -4,6 +4,7 @@ import dev.miniwal.database.internal.storage.transaction.Participant;
 import dev.miniwal.database.internal.storage.transaction.Transactions;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
+import dev.miniwal.engine.Transaction;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.Unit;
 import dev.miniwal.wal.host.WaitQueue;
@@ -62,9 +63,9 @@ public final class Storage implements AutoCloseable {
     }
 
     private TableSession session(Runnable checkCancelled) {
+        Transaction log = engine.newTransaction();
         WaitQueue wakeUps = engine.host().newWaitQueue();
-        return new TableSession(
-                relations, new Participant(transactions, engine.newTransaction(), wakeUps, checkCancelled));
+        return new TableSession(relations, new Participant(transactions, () -> log, wakeUps, checkCancelled));
     }
 
     /** Closes the engine. It may be called again, and after the engine has stopped. */

@@ -80,8 +80,9 @@ final class TableState implements DurableState {
 
     @Override
     public void redo(LogRecord record, long transactionId) {
-        if (!record.blocks().isEmpty()
-                && !removed.contains(record.blocks().get(0).relation())) {
+        if (record.blocks().isEmpty()) {
+            relations().store().redoRemoval(TableRecord.of(record).orElseThrow().relation());
+        } else if (!removed.contains(record.blocks().get(0).relation())) {
             relations().store().redo(record);
         }
     }

@@ -75,6 +75,10 @@ final class Site implements AutoCloseable {
         open();
     }
 
+    StorageCheck.Report check() {
+        return StorageCheck.run(directory, record -> {});
+    }
+
     Path file(int relation) {
         return directory.resolve("base/" + relation);
     }

@@ -134,6 +134,12 @@ public final class PageStore {
         }
     }
 
+    /** The file's records were passed over, so it may be torn. It must not outlast the checkpoint that ends recovery. */
+    public void redoRemoval(int relation) {
+        file(relation).delete();
+        files.remove(relation);
+    }
+
     /** Writes and syncs every page that was changed before this call. The names of new files are not yet durable. */
     public void save(Checkpoint checkpoint) {
         // A removal that was logged before the redo point is completed first, since no replay will hear of it.

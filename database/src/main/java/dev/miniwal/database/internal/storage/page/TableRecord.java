@@ -84,7 +84,10 @@ public final class TableRecord {
         }
         int relation = data.getInt();
         byte[] name = new byte[data.getChar()];
-        if (name.length > data.remaining()) {
+        boolean blocksAgree = record.blocks().isEmpty()
+                ? TYPES.get(type) == Type.REMOVE
+                : record.blocks().get(0).relation() == relation;
+        if (!blocksAgree || name.length > data.remaining()) {
             return Optional.empty();
         }
         byte[] key = new byte[data.remaining() - name.length];

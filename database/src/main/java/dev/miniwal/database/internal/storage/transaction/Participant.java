@@ -5,11 +5,12 @@ import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.wal.host.WaitQueue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** One session among the others, running one transaction after another. For one thread at a time. */
 public final class Participant {
     private final Transactions transactions;
-    private final Transaction log;
+    private final Supplier<Transaction> log;
     private final Runnable checkCancelled;
     private final List<View> views = new ArrayList<>();
     final WaitQueue wakeUps;
@@ -19,7 +20,8 @@ public final class Participant {
 
     private int commands;
 
-    public Participant(Transactions transactions, Transaction log, WaitQueue wakeUps, Runnable checkCancelled) {
+    public Participant(
+            Transactions transactions, Supplier<Transaction> log, WaitQueue wakeUps, Runnable checkCancelled) {
         this.transactions = transactions;
         this.log = log;
         this.wakeUps = wakeUps;
@@ -32,12 +34,12 @@ public final class Participant {
 
     /** Call {@link #id} before logging a record of the transaction, so that others know that it runs. */
     public Transaction log() {
-        return log;
+        return log.get();
     }
 
     public long id() {
         if (id == 0) {
-            id = transactions.begin(log);
+            id = transactions.begin(log());
             transactions.locks.begin(this, id);
         }
         return id;
@@ -89,14 +91,14 @@ public final class Participant {
     /** The transaction runs, as far as anyone can see, until its commit is as durable as the settings ask. */
     public long commit(Settings settings) {
         try {
-            return log.commit(settings);
+            return log().commit(settings);
         } finally {
             end();
         }
     }
 
     public void abort() {
-        log.abort();
+        log().abort();
         end();
     }
 
