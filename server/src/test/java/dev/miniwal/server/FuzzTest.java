@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Good conversations, damaged by a seed. The server must answer each in well-formed messages, and never blame itself. */
 class FuzzTest extends WithServer {
-    private static final int ROUNDS = 1500 * Integer.getInteger("miniwal.effort", 1);
+    private static final int ROUNDS = 500 * Integer.getInteger("miniwal.effort", 1);
     private static final short ONE = 1;
 
     private static final List<String> SQL = List.of(

@@ -40,9 +40,23 @@ public final class Postgres {
                         "PostgreSQL " + major + " was not found; set " + variable + " to its bin folder"));
     }
 
+    public Path bin() {
+        return bin;
+    }
+
     /** One of the release's programs, such as {@code pg_waldump}, speaking English and UTC. */
     public Program program(String name) {
         return plain(Program.of(bin.resolve(name)));
+    }
+
+    /** A client program that will connect to any server on a loopback port. */
+    public Program client(String name, int port) {
+        return program(name)
+                .env("PGHOST", "127.0.0.1")
+                .env("PGPORT", Integer.toString(port))
+                .env("PGUSER", "postgres")
+                .env("PGDATABASE", "postgres")
+                .env("PGCLIENTENCODING", "UTF8");
     }
 
     /** Starts a new cluster with 1 MB segments and no syncing. Each setting is a line of {@code postgresql.conf}. */
@@ -108,12 +122,7 @@ public final class Postgres {
 
         /** A client program, such as {@code psql} or {@code pgbench}, that will connect to this server. */
         public Program client(String name) {
-            return program(name)
-                    .env("PGHOST", "127.0.0.1")
-                    .env("PGPORT", Integer.toString(port))
-                    .env("PGUSER", "postgres")
-                    .env("PGDATABASE", "postgres")
-                    .env("PGCLIENTENCODING", "UTF8");
+            return Postgres.this.client(name, port);
         }
 
         /** Runs SQL that must succeed, and returns its rows as {@code psql -At} prints them. */
