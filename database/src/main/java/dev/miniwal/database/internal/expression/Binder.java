@@ -128,12 +128,8 @@ public final class Binder {
         Scalar operand = bind(conversion.operand());
         Scalar cast = typing.tryCast(operand, type, Casts.Strength.EXPLICIT);
         if (cast == null) {
-            boolean bytesAndInteger = (operand.base() == SqlType.BYTEA && Casts.isInteger(type.base()))
-                    || (type.base() == SqlType.BYTEA && Casts.isInteger(operand.base()));
-            throw bytesAndInteger
-                    ? unsupported("a cast between bytea and an integer")
-                    : CANNOT_COERCE.error(
-                            "cannot cast type " + operand.base() + " to " + type.base(), conversion.position());
+            throw CANNOT_COERCE.error(
+                    "cannot cast type " + operand.base() + " to " + type.base(), conversion.position());
         }
         return cast;
     }

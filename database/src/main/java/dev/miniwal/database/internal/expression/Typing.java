@@ -1,10 +1,12 @@
 package dev.miniwal.database.internal.expression;
 
 import static dev.miniwal.database.internal.SqlState.AMBIGUOUS_PARAMETER;
+import static dev.miniwal.database.internal.SqlState.CANNOT_COERCE;
 import static dev.miniwal.database.internal.SqlState.DATATYPE_MISMATCH;
 import static dev.miniwal.database.internal.SqlState.INDETERMINATE_DATATYPE;
 import static dev.miniwal.database.internal.SqlState.UNDEFINED_PARAMETER;
 
+import dev.miniwal.database.internal.SqlState;
 import dev.miniwal.database.internal.expression.Scalar.Call;
 import dev.miniwal.database.internal.expression.Scalar.Cast;
 import dev.miniwal.database.internal.expression.Scalar.Constant;
@@ -22,11 +24,15 @@ import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.database.sql.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Settles the types of one statement: it adds casts, picks overloads, infers parameters and folds constants. */
 public final class Typing {
+    /** PostgreSQL takes these for one family, so it finds only later that they do not mix. */
+    private static final Set<SqlType> MISCELLANEOUS = Set.of(SqlType.BYTEA, SqlType.UUID, SqlType.PG_LSN);
+
     private final Context context;
     private final List<SqlType> parameterTypes;
     private final boolean allowsParameters;
@@ -123,8 +129,8 @@ public final class Typing {
         for (Scalar branch : branches) {
             SqlType next = branch.base();
             if (!Casts.allows(next, common, Strength.IMPLICIT) && !Casts.allows(common, next, Strength.IMPLICIT)) {
-                throw DATATYPE_MISMATCH.error(
-                        construct + " types " + common + " and " + next + " cannot be matched", position);
+                SqlState state = MISCELLANEOUS.containsAll(List.of(common, next)) ? CANNOT_COERCE : DATATYPE_MISMATCH;
+                throw state.error(construct + " types " + common + " and " + next + " cannot be matched", position);
             }
             common = Casts.allows(next, common, Strength.IMPLICIT) ? common : next;
         }

@@ -3,7 +3,10 @@ package dev.miniwal.database.internal.type;
 import dev.miniwal.database.internal.Unicode;
 import dev.miniwal.database.sql.SqlType;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.EnumSet;
 
 /** Which types turn into which, how willingly, and how. */
@@ -53,7 +56,8 @@ public final class Casts {
             return Strength.ASSIGNMENT;
         }
         boolean truthAndInteger = EnumSet.of(from, to).equals(EnumSet.of(SqlType.BOOLEAN, SqlType.INTEGER));
-        return isString(from) || truthAndInteger ? Strength.EXPLICIT : Strength.NEVER;
+        boolean bytesAndInteger = (from == SqlType.BYTEA && isInteger(to)) || (isInteger(from) && to == SqlType.BYTEA);
+        return isString(from) || truthAndInteger || bytesAndInteger ? Strength.EXPLICIT : Strength.NEVER;
     }
 
     /** Converts between two types that {@link #allows} some cast between. */
@@ -71,6 +75,11 @@ public final class Casts {
             case NUMERIC -> value instanceof Double real ? Numbers.toNumeric(real) : BigDecimal.valueOf((Long) value);
             case DOUBLE ->
                 value instanceof Long whole ? (Object) whole.doubleValue() : TextForm.parse(value.toString(), to, zone);
+            case BYTEA ->
+                Arrays.copyOfRange(
+                        ByteBuffer.allocate(Long.BYTES).putLong((Long) value).array(),
+                        Long.BYTES - from.length(),
+                        Long.BYTES);
             case TIMESTAMP -> Timestamps.utcToLocal((Long) value, zone);
             case TIMESTAMPTZ -> Timestamps.localToUtc((Long) value, zone);
             default -> from == SqlType.BOOLEAN ? value.toString() : TextForm.format(value, from, zone);
@@ -82,6 +91,11 @@ public final class Casts {
             return Numbers.checked(whole, type);
         } else if (value instanceof Boolean truth) {
             return truth ? 1 : 0;
+        } else if (value instanceof byte[] bytes) {
+            if (bytes.length > type.length()) {
+                throw Numbers.outOfRange(type);
+            }
+            return (bytes.length == type.length() ? new BigInteger(bytes) : new BigInteger(1, bytes)).longValue();
         }
         return value instanceof Double real
                 ? Numbers.toInteger(real, type)

@@ -134,9 +134,11 @@ public final class Numbers {
         return new BigInteger(whole.group(1) + whole.group(group).replace("_", ""), RADIX_OF_GROUP[group]);
     }
 
+    /** As in PostgreSQL, digits that overflow are the complaint even if something worse follows them. */
     static @Nullable Long parseInteger(String text, SqlType type) {
         BigInteger whole = parseWhole(text);
-        if (whole != null && (whole.bitLength() >= Long.SIZE || !fits(whole.longValue(), type))) {
+        BigInteger start = whole != null ? whole : parseWhole(text.replaceFirst("(?s)(?<=\\d)\\D.*", ""));
+        if (start != null && (start.bitLength() >= Long.SIZE || !fits(start.longValue(), type))) {
             throw textOutOfRange(text, type);
         }
         return whole == null ? null : whole.longValue();
