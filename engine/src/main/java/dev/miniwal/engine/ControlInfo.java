@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param redoSegment the name of the oldest file that recovery needs
  * @param stateName the name of the state that the log was last opened for; empty for none
  * @param salvagedAt where a salvage has cut the log, until the next start has recovered up to there
+ * @param minimumRecoveryPoint in recovery from an archive, how far replay must get before it may stop
  */
 public record ControlInfo(
         int formatVersion,
@@ -30,7 +31,8 @@ public record ControlInfo(
         long nextTransactionId,
         Instant checkpointTime,
         String stateName,
-        Optional<Lsn> salvagedAt) {
+        Optional<Lsn> salvagedAt,
+        Optional<Lsn> minimumRecoveryPoint) {
 
     static ControlInfo of(ControlData data) {
         CheckpointPayload checkpoint = data.checkpoint();
@@ -48,6 +50,9 @@ public record ControlInfo(
                 checkpoint.nextXid(),
                 Instant.ofEpochSecond(checkpoint.unixSeconds()),
                 data.stateName(),
-                data.cut().isPending() ? Optional.of(new Lsn(data.cut().atLsn())) : Optional.empty());
+                data.cut().isPending() ? Optional.of(new Lsn(data.cut().atLsn())) : Optional.empty(),
+                data.isInArchiveRecovery()
+                        ? Optional.of(new Lsn(data.consistency().lsn()))
+                        : Optional.empty());
     }
 }

@@ -8,10 +8,12 @@ import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.internal.directory.DirectoryLock;
 import dev.miniwal.engine.internal.recovery.Salvage;
 import dev.miniwal.engine.internal.recovery.Survey;
+import dev.miniwal.engine.internal.restore.ArchiveRecovery;
 import dev.miniwal.wal.DamagedLogException;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Disk;
 import dev.miniwal.wal.host.Environment;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.internal.read.DirectorySource;
@@ -70,6 +72,7 @@ public final class DataDirectory {
      */
     public LogReport verify(Consumer<LogRecord> progress) {
         Host host = new Host(Environment.system());
+        requireOwnLog(host.disk());
         // A running engine outruns any reader: it adds witnesses past the end just seen, and recycles segments. Real
         // damage is what stays in the same place, under the same control data, from one reading to the next.
         Optional<Lsn> earlierDamage = Optional.empty();
@@ -124,7 +127,7 @@ public final class DataDirectory {
     private Optional<Loss> salvage(boolean cut) {
         Host host = new Host(Environment.system());
         // Before the lock, whose file must not be left in someone else's directory.
-        files.readControl(host.disk());
+        requireOwnLog(host.disk());
         DirectoryLock lock = DirectoryLock.acquire(host.disk(), files);
         try (lock) {
             ControlFile control = files.readControl(host.disk());
@@ -146,6 +149,13 @@ public final class DataDirectory {
                 salvage.finish();
             }
             return loss;
+        }
+    }
+
+    private void requireOwnLog(Disk disk) {
+        if (ArchiveRecovery.isCalledFor(disk, files, files.readControl(disk).data())) {
+            throw new WalException("\"" + files.root()
+                    + "\" is a backup or a standby, so its log is in an archive; recovery checks that as it reads it");
         }
     }
 }

@@ -13,14 +13,17 @@ import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.OutcomeUnknownException;
+import dev.miniwal.wal.RecoveryInProgressException;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.host.InjectionPoints;
 import dev.miniwal.wal.internal.write.Log;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
@@ -31,17 +34,19 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A failed write or sync stops the engine. From then on, as after {@link #close()}, whatever needs the disk throws
  * {@link EngineStoppedException}; close it and open the directory again.
+ *
+ * <p>A standby, or a recovery that has paused at its target, is open but {@linkplain #isInRecovery() in recovery}.
+ * Until it is promoted, whatever would write log or ask for its positions throws {@link RecoveryInProgressException}.
  */
 public final class Engine implements AutoCloseable {
     private final RunningEngine running;
     private final DurableState state;
-    private final Log log;
+
     private final Queue<TransactionWriter> spareWriters = new ConcurrentLinkedQueue<>();
 
     Engine(RunningEngine running, DurableState state) {
         this.running = running;
         this.state = state;
-        this.log = running.log();
     }
 
     /** Begins to describe an engine for a directory, which may be on any file system. */
@@ -61,8 +66,9 @@ public final class Engine implements AutoCloseable {
             throw new IllegalStateException("the engine was opened without record types");
         }
         CommitSteps steps = machine.stepsFor(List.of(changes));
-        TransactionWriter writer =
-                Objects.requireNonNullElseGet(spareWriters.poll(), () -> new TransactionWriter(running.commitPath()));
+        TransactionWriter writer = Objects.requireNonNullElseGet(
+                spareWriters.poll(),
+                () -> new TransactionWriter(running.primary().commitPath()));
         try {
             return new Lsn(writer.commit(settings(), steps));
         } finally {
@@ -75,29 +81,33 @@ public final class Engine implements AutoCloseable {
         return new Transaction(running, state);
     }
 
-    /** Takes a checkpoint at full speed, and returns when it counts and old segments are cleared. */
+    /**
+     * Takes a checkpoint at full speed, and returns when it counts and old segments are cleared. In recovery it does
+     * nothing, as every checkpoint that is replayed becomes a restartpoint at once.
+     */
     public void checkpoint() {
         running.checkpoint();
     }
 
     /** Waits until the log is durable up to a position that has been inserted. */
     public void flush(Lsn lsn) {
-        log.flush(lsn.value());
+        running.primary().log().flush(lsn.value());
     }
 
     /** Where the next record will start. */
     public Lsn insertLsn() {
+        Log log = running.primary().log();
         return new Lsn(log.identity().layout().recordStart(log.reservedLsn()));
     }
 
     /** How far the log has been handed to the operating system. */
     public Lsn writeLsn() {
-        return new Lsn(log.writtenLsn());
+        return new Lsn(running.primary().log().writtenLsn());
     }
 
     /** How far the log is durable. */
     public Lsn flushLsn() {
-        return new Lsn(log.flushedLsn());
+        return new Lsn(running.primary().log().flushedLsn());
     }
 
     /**
@@ -106,7 +116,10 @@ public final class Engine implements AutoCloseable {
      */
     public Stream<LogRecord> read(Lsn from, Lsn to) {
         return RecordStream.of(
-                running, from.value(), Collections.min(List.of(to, flushLsn())).value());
+                running,
+                from.value(),
+                Collections.min(List.of(to, new Lsn(running.role().durableLsn())))
+                        .value());
     }
 
     /** The files of {@code pg_wal}, and the calls that switch, preallocate and trim them. */
@@ -114,9 +127,39 @@ public final class Engine implements AutoCloseable {
         return new Segments(running);
     }
 
+    /** The replication slots, which keep log for readers. */
+    public Slots slots() {
+        return new Slots(running);
+    }
+
+    /** Backups, restore points and the state of archiving. */
+    public Backups backups() {
+        return new Backups(running);
+    }
+
+    /** Whether the engine is replaying an archive, and so writes no log. */
+    public boolean isInRecovery() {
+        return running.isInRecovery();
+    }
+
+    /** The end of the last record that was replayed from an archive since the engine opened. */
+    public Optional<Lsn> replayLsn() {
+        return running.replayLsn();
+    }
+
+    /**
+     * Ends recovery: replays what the archive still has, up to any target, and goes on in a new timeline.
+     *
+     * @return whether that was done within the timeout; if not, it carries on in the background
+     * @throws IllegalStateException if the engine is not in recovery
+     */
+    public boolean promote(Duration timeout) {
+        return running.promote(timeout.toNanos());
+    }
+
     /** What the control file says now. */
     public ControlInfo control() {
-        return ControlInfo.of(running.control());
+        return ControlInfo.of(running.parts().control().data());
     }
 
     /** Reads a counter. */
@@ -130,12 +173,12 @@ public final class Engine implements AutoCloseable {
 
     /** The engine's way to files, locks, waits and time, for code that must share its fate. */
     public Host host() {
-        return running.host();
+        return running.parts().host();
     }
 
     /** The settings in force. After a reload this returns another object. */
     public Settings settings() {
-        return running.settings().get();
+        return running.parts().settings().get();
     }
 
     /** Reads the settings files again. A mistake in them is logged, and changes nothing. */
@@ -145,13 +188,16 @@ public final class Engine implements AutoCloseable {
 
     /** Sets a value in {@code miniwal.auto.conf}, or removes it if null. It takes effect at the next reload. */
     public void alterSystem(String name, @Nullable String value) {
-        running.settings()
-                .rewrite(host().disk(), running.files().autoConf(), loader -> loader.autoConfWith(name, value));
+        running.parts()
+                .settings()
+                .rewrite(host().disk(), running.parts().files().autoConf(), loader -> loader.autoConfWith(name, value));
     }
 
     /** Empties {@code miniwal.auto.conf}. */
     public void resetSystem() {
-        running.settings().rewrite(host().disk(), running.files().autoConf(), SettingsLoader::autoConfEmpty);
+        running.parts()
+                .settings()
+                .rewrite(host().disk(), running.parts().files().autoConf(), SettingsLoader::autoConfEmpty);
     }
 
     /** Whether the engine has been neither closed, abandoned nor stopped by a failure. */

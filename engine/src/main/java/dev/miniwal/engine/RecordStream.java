@@ -28,10 +28,11 @@ final class RecordStream {
         if (Long.compareUnsigned(fromLsn, toLsn) >= 0) {
             return Stream.empty();
         }
-        SegmentSource source =
-                new DirectorySource(engine.host().disk(), engine.files().wal());
-        LogReader reader = new LogReader(source, engine.log().identity());
-        RecordStream records = new RecordStream(reader, engine.log().identity(), toLsn);
+        SegmentSource source = new DirectorySource(
+                engine.parts().host().disk(), engine.parts().files().wal());
+        LogIdentity log = engine.role().directory().log();
+        LogReader reader = new LogReader(source, log);
+        RecordStream records = new RecordStream(reader, log, toLsn);
         try {
             reader.seekFirstRecordFrom(fromLsn);
             return Stream.iterate(records.next(), Optional::isPresent, previous -> records.next())

@@ -8,6 +8,7 @@ import dev.miniwal.wal.Frontier;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.SegmentStatus;
 import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.internal.segment.SegmentSupply;
 import dev.miniwal.wal.internal.write.Log;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,32 +18,36 @@ import java.util.function.BooleanSupplier;
 /** The segment files of a running {@link Engine}. Safe for any thread, beside committers and checkpoints. */
 public final class Segments {
     private final RunningEngine engine;
-    private final Log log;
+
     private final LogLayout layout;
 
     Segments(RunningEngine engine) {
         this.engine = engine;
-        this.log = engine.log();
-        this.layout = log.identity().layout();
+        this.layout = engine.role().directory().log().layout();
     }
 
     /** The folder {@code pg_wal}. */
     public Path directory() {
-        return engine.files().wal();
+        return engine.parts().files().wal();
     }
 
     /** The name of the file that holds a position, whether or not it exists. */
     public String nameOf(Lsn lsn) {
-        return log.identity().fileNameAt(lsn.value());
+        return engine.role().directory().log().fileNameAt(lsn.value());
     }
 
     /** Every segment, oldest first. */
     public List<SegmentStatus> list() {
-        return engine.explainSegments();
+        return engine.parts()
+                .housekeeping()
+                .explain(
+                        engine.role().directory(),
+                        engine.role().writtenLsn(),
+                        engine.parts().control().data().redoLsn());
     }
 
     public Frontier frontier() {
-        return log.supply().directory().frontier();
+        return engine.role().directory().frontier();
     }
 
     /**
@@ -51,8 +56,8 @@ public final class Segments {
      * @return the end of the SWITCH record, or the segment's start if there was nothing to do
      */
     public Lsn switchNow() {
-        engine.host().fuse().check();
-        return new Lsn(log.switchSegment());
+
+        return new Lsn(log().switchSegment());
     }
 
     /** Preallocates {@code min_wal_size}. */
@@ -76,17 +81,18 @@ public final class Segments {
      * @throws CancellationException if it was cancelled
      */
     public int preallocate(long bytes, boolean force, BooleanSupplier cancelled) {
+        SegmentSupply supply = log().supply();
         if (bytes <= 0) {
             throw new IllegalArgumentException("the number of bytes to preallocate must be positive, not " + bytes);
         }
         if (bytes > bytesOf(EngineSettings.MAX_WAL_SIZE) && !force) {
             throw new IllegalArgumentException(
                     "cannot preallocate " + bytes + " bytes, which is more than max_wal_size ("
-                            + engine.settings().get().show("max_wal_size") + "), without force");
+                            + engine.parts().settings().get().show("max_wal_size") + "), without force");
         }
         long last = filling() + layout.segmentEndingAt(bytes) + 1;
-        log.supply().requireSpaceUpTo(last);
-        return log.supply().createAhead(last, (file, bytesWritten) -> {
+        supply.requireSpaceUpTo(last);
+        return supply.createAhead(last, (file, bytesWritten) -> {
             if (cancelled.getAsBoolean()) {
                 throw new CancellationException("preallocation was cancelled");
             }
@@ -95,16 +101,21 @@ public final class Segments {
 
     /** Deletes the unused segments that lie more than {@code min_wal_size} ahead, and returns how many. */
     public int trim() {
-        engine.host().fuse().check();
-        return log.supply().trim(filling() + layout.segmentEndingAt(bytesOf(EngineSettings.MIN_WAL_SIZE)) + 1);
+
+        return log().supply().trim(filling() + layout.segmentEndingAt(bytesOf(EngineSettings.MIN_WAL_SIZE)) + 1);
     }
 
     /** The segment that holds the last byte inserted. */
     private long filling() {
-        return layout.segmentEndingAt(log.reservedLsn());
+        return layout.segmentEndingAt(log().reservedLsn());
     }
 
     private long bytesOf(Setting<Long> size) {
-        return engine.settings().get().get(size);
+        return engine.parts().settings().get().get(size);
+    }
+
+    private Log log() {
+        engine.parts().host().fuse().check();
+        return engine.primary().log();
     }
 }

@@ -16,6 +16,7 @@ import dev.miniwal.wal.internal.format.RecordKind;
 import dev.miniwal.wal.internal.format.ResourceManagers;
 import java.util.function.Supplier;
 import org.agrona.concurrent.UnsafeBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's way to log records. A transaction begins with its first record and ends with {@link #commit} or
@@ -23,10 +24,13 @@ import org.agrona.concurrent.UnsafeBuffer;
  * positions are bare numbers: {@code new Lsn(n)} prints one.
  */
 public final class Transaction implements AutoCloseable {
-    private final TransactionWriter writer;
+    private final RunningEngine engine;
     private final Supplier<Settings> settings;
     private final CommitSteps steps;
     private final boolean takesOwnRecords;
+
+    /** Made on first need, since a handle may be older than a promotion. */
+    private @Nullable TransactionWriter writer;
 
     // The start of the latest message, kept because most callers use one prefix.
     private String prefix = "";
@@ -34,20 +38,20 @@ public final class Transaction implements AutoCloseable {
     private final UnsafeBuffer messageHeadView = new UnsafeBuffer(messageHead);
 
     Transaction(RunningEngine engine, DurableState state) {
-        this.writer = new TransactionWriter(engine.commitPath());
-        this.settings = engine.settings();
+        this.engine = engine;
+        this.settings = engine.parts().settings();
         this.steps = state::committed;
         this.takesOwnRecords = !(state instanceof NoState || state instanceof StateMachine);
     }
 
     /** The transaction's id, which is given out on first need. Ids ascend, and none that reached the log is reused. */
     public long id() {
-        return writer.id();
+        return writer().id();
     }
 
     /** Whether the transaction has an id, and so has something to commit. */
     public boolean hasId() {
-        return writer.hasId();
+        return writer != null && writer.hasId();
     }
 
     /**
@@ -63,7 +67,7 @@ public final class Transaction implements AutoCloseable {
             prefix = messagePrefix;
         }
         MessagePayload.complete(messageHeadView, transactional, content.length);
-        return writer.records()
+        return writer().records()
                 .begin(RecordKind.MESSAGE, transactional ? id() : 0)
                 .data(messageHead)
                 .data(content)
@@ -78,13 +82,13 @@ public final class Transaction implements AutoCloseable {
      */
     public RecordBuilder record(int resourceManager, int type) {
         requireOwn(resourceManager, type);
-        return writer.records().begin(resourceManager, type, id());
+        return writer().records().begin(resourceManager, type, id());
     }
 
     /** Like {@link #record}, for a change that stands whatever becomes of the transaction, such as a page split. */
     public RecordBuilder recordOutside(int resourceManager, int type) {
         requireOwn(resourceManager, type);
-        return writer.records().begin(resourceManager, type, 0);
+        return writer().records().begin(resourceManager, type, 0);
     }
 
     private void requireOwn(int resourceManager, int type) {
@@ -114,17 +118,26 @@ public final class Transaction implements AutoCloseable {
      * @throws EngineStoppedException if it had stopped before, so that the transaction is not committed
      */
     public long commit(Settings session) {
-        return writer.hasId() ? writer.commit(session, steps) : 0;
+        return hasId() ? writer().commit(session, steps) : 0;
     }
 
     /** Ends the transaction without committing it. It never fails. */
     public void abort() {
-        writer.abort();
+        if (writer != null) {
+            writer.abort();
+        }
     }
 
     /** Aborts whatever is not committed. */
     @Override
     public void close() {
         abort();
+    }
+
+    private TransactionWriter writer() {
+        if (writer == null) {
+            writer = new TransactionWriter(engine.primary().commitPath());
+        }
+        return writer;
     }
 }

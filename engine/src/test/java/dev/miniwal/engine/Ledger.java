@@ -67,6 +67,10 @@ final class Ledger {
         return this;
     }
 
+    void numberFrom(long last) {
+        numbers.set(last);
+    }
+
     Ledger open() {
         entries.clear();
         EngineBuilder builder = Engine.builder(directory)

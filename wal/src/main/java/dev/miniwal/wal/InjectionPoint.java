@@ -17,6 +17,9 @@ public enum InjectionPoint {
     CHECKPOINT_BEFORE_CONTROL("the checkpoint record is flushed and the control file is not yet updated"),
     CHECKPOINT_BEFORE_OLD_WAL_REMOVAL("the control file is updated and old segments are still there"),
     RECYCLE_BEFORE_SYNC("the batch is renamed and pg_wal is not yet synced"),
+    ARCHIVE_BEFORE_DONE("a file is in the archive and is still marked as ready"),
+    PROMOTE_BEFORE_SYNC(
+            "the old timeline's future segments are deleted and pg_wal is not yet synced; an error stops the engine"),
     TRIM_BEFORE_UNLINK("the frontier is lowered and the segment is not yet deleted; no name can change meanwhile");
 
     /** What a thread does when it reaches an attached point. */

@@ -35,7 +35,10 @@ public enum Safeguard {
     CHECKPOINT_SYNC,
 
     /** A checkpoint waits for commits that are logged but not yet marked in the state. */
-    COMMIT_INTERLOCK;
+    COMMIT_INTERLOCK,
+
+    /** A segment's {@code .done} file goes only after the segment's removal is durable. */
+    ARCHIVE_STATUS_ORDER;
 
     /** The name that the setting uses. */
     @Override

@@ -11,13 +11,13 @@ public record SegmentStatus(String name, State state, Origin origin, String kept
         /** Finished and not needed: the next checkpoint recycles or removes it. */
         OLD,
 
-        /** Finished, and not needed by recovery, but held back by a setting. */
+        /** Finished, and not needed by recovery, but held back by a slot, the archive, a backup or a setting. */
         KEPT,
 
         /** Finished, and recovery would read it. */
         NEEDED,
 
-        /** Being written. */
+        /** Being written, or on a standby replayed. */
         CURRENT,
 
         /** Unused, under a name that is durable. */
@@ -45,6 +45,9 @@ public record SegmentStatus(String name, State state, Origin origin, String kept
         FALLOCATED_ZERO_FILLED,
 
         /** Renamed from an old segment, whose bytes it still holds. */
-        RECYCLED
+        RECYCLED,
+
+        /** Copied from the archive. */
+        RESTORED
     }
 }

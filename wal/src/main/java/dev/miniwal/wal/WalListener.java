@@ -23,7 +23,10 @@ public interface WalListener {
     /** A segment file was deleted. */
     default void removed(String segment) {}
 
-    /** A checkpoint counts: recovery would now start at its redo point. */
+    /** A file is in the archive, and is durably marked as done. */
+    default void archived(String fileName) {}
+
+    /** A checkpoint or restartpoint counts: recovery would now start at its redo point. */
     default void checkpointed(Lsn redo) {}
 
     /** Recovery replayed a record. */
@@ -32,6 +35,6 @@ public interface WalListener {
     /** A thread passed an injection point whose action is {@code notice}. */
     default void noticed(InjectionPoint point) {}
 
-    /** The engine stopped itself after a failure. */
+    /** The engine stopped itself: after a failure, or because a standby was to shut down at its target. */
     default void panicked(EngineStoppedException reason) {}
 }

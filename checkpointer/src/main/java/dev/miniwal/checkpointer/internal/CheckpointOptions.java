@@ -4,7 +4,12 @@ import dev.miniwal.wal.Preallocation;
 import dev.miniwal.wal.internal.format.LogLayout;
 import java.time.Duration;
 
-/** The settings that the checkpointer reads, as they were at one moment. */
+/**
+ * The settings that the checkpointer reads, as they were at one moment.
+ *
+ * @param maxSlotKeepBytes negative for no limit
+ * @param archiveTimeout zero for none
+ */
 public record CheckpointOptions(
         Duration timeout,
         double completionTarget,
@@ -13,6 +18,8 @@ public record CheckpointOptions(
         long minWalBytes,
         long maxWalBytes,
         long keepBytes,
+        long maxSlotKeepBytes,
+        Duration archiveTimeout,
         boolean recycle,
         boolean recycleInBatch,
         Preallocation preallocation,

@@ -4,7 +4,6 @@ import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.Preallocation;
 import dev.miniwal.wal.Safeguard;
-import dev.miniwal.wal.SegmentStatus;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.host.InjectionPoints;
 import dev.miniwal.wal.internal.format.CheckpointPayload;
@@ -13,7 +12,6 @@ import dev.miniwal.wal.internal.format.RecordKind;
 import dev.miniwal.wal.internal.segment.FillPace;
 import dev.miniwal.wal.internal.write.Log;
 import dev.miniwal.wal.internal.write.RecordAssembler;
-import java.util.List;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,7 +39,7 @@ public final class CheckpointProtocol {
     private final CheckpointedState state;
     private final Supplier<CheckpointOptions> options;
     private final RecordAssembler records;
-    private final Retention retention;
+    private final Housekeeping housekeeping;
 
     public CheckpointProtocol(
             Host host,
@@ -49,6 +47,7 @@ public final class CheckpointProtocol {
             ControlFile control,
             CommitInterlock interlock,
             CheckpointedState state,
+            Housekeeping housekeeping,
             Supplier<CheckpointOptions> options) {
         this.host = host;
         this.log = log;
@@ -58,20 +57,17 @@ public final class CheckpointProtocol {
         this.state = state;
         this.options = options;
         this.records = log.newAssembler();
-        this.retention = new Retention(layout);
+        this.housekeeping = housekeeping;
     }
 
-    /** Whether anything has been logged since the latest checkpoint record. */
-    boolean hasNews() {
-        return log.reservedLsn() != control.data().checkpointEndLsn();
+    long latestCheckpointEndLsn() {
+        return control.data().checkpointEndLsn();
     }
 
-    /** Says of every segment where it is in its life. Safe for any thread. */
-    public List<SegmentStatus> explainSegments() {
-        return retention.explain(log, control.data().redoLsn(), options.get());
-    }
-
-    /** A failure of the disk stops the engine. Any other leaves the last checkpoint in force, and is thrown. */
+    /**
+     * A failure of the disk stops the engine. Any other leaves the last checkpoint in force, and is thrown. At a
+     * shutdown and at the end of recovery, nobody else may be inserting.
+     */
     public void take(CheckpointCause cause, Pacer pacer) {
         try {
             takeStepByStep(cause, pacer);
@@ -100,11 +96,9 @@ public final class CheckpointProtocol {
         host.listener().checkpointed(run.redo());
 
         points.reach(InjectionPoint.CHECKPOINT_BEFORE_OLD_WAL_REMOVAL);
-        long distance = redoLsn - previous.redoLsn();
-        long estimate = retention.noteDistance(distance);
-        Recycler recycler = recycle(latest);
+        Housekeeping.Cleared cleared = housekeeping.clear(log.supply().directory(), previous, latest);
         int added = cause == CheckpointCause.SHUTDOWN ? 0 : preallocate();
-        report(run.summary(latest.checkpointLsn(), added, recycler, distance, estimate));
+        report("checkpoint " + run.summary(latest.checkpointLsn(), added, cleared));
     }
 
     private long fixRedoPoint(CheckpointCause cause) {
@@ -113,19 +107,17 @@ public final class CheckpointProtocol {
             records.begin(RecordKind.CHECKPOINT_REDO, 0).data(mark).insert();
             return records.startLsn();
         }
-        if (cause == CheckpointCause.SHUTDOWN) {
-            log.refuseOtherThreads();
-        }
+
         return log.moveRedoToEnd();
     }
 
     private ControlData logCheckpoint(CheckpointCause cause, long redoLsn, ControlData previous) {
-        int timeline = log.identity().timeline();
+
         CheckpointOptions current = options.get();
         CheckpointPayload payload = new CheckpointPayload(
                 redoLsn,
-                timeline,
-                timeline,
+                log.identity().timeline(),
+                previous.checkpoint().timeline(),
                 current.fullPageWrites(),
                 current.walLevel(),
                 state.nextTransactionId(),
@@ -135,14 +127,6 @@ public final class CheckpointProtocol {
         // Without this, a crash could leave a control file that points past the end of the log.
         log.flush(endLsn);
         return previous.withCheckpoint(records.startLsn(), endLsn, payload, cause == CheckpointCause.SHUTDOWN);
-    }
-
-    private Recycler recycle(ControlData latest) {
-        CheckpointOptions current = options.get();
-        long limit = retention.recycleLimit(latest.redoLsn(), current);
-        Recycler recycler = new Recycler(host, log.supply().directory(), current, limit);
-        recycler.clearBelow(retention.firstKept(latest.redoLsn(), latest.checkpointEndLsn(), current));
-        return recycler;
     }
 
     /** All that PostgreSQL does ahead of need: the next segment, if this one is three quarters full. */

@@ -67,26 +67,26 @@ final class CheckpointRun implements Checkpoint {
         host.count(Counter.CHECKPOINT_SYNC_NANOS, syncNanos);
     }
 
-    String summary(long recordLsn, int added, Recycler recycler, long distance, long estimate) {
+    String summary(long recordLsn, int added, Housekeeping.Cleared cleared) {
         return String.format(
                 Locale.ROOT,
-                "checkpoint complete: wrote %d buffers (%.1f%%), wrote 0 SLRU buffers;"
+                "complete: wrote %d buffers (%.1f%%), wrote 0 SLRU buffers;"
                         + " %d WAL file(s) added, %d removed, %d recycled;"
                         + " write=%.3f s, sync=%.3f s, total=%.3f s; sync files=%d, longest=%.3f s, average=%.3f s;"
                         + " distance=%d kB, estimate=%d kB; lsn=%s, redo lsn=%s",
                 buffers,
                 100.0 * buffers / Math.max(1, poolSize),
                 added,
-                recycler.removed(),
-                recycler.recycled(),
+                cleared.removed(),
+                cleared.recycled(),
                 writeNanos / NANOS_PER_SECOND,
                 syncNanos / NANOS_PER_SECOND,
                 (now() - startNanos) / NANOS_PER_SECOND,
                 syncedFiles,
                 longestSyncNanos / NANOS_PER_SECOND,
                 syncNanos / NANOS_PER_SECOND / Math.max(1, syncedFiles),
-                distance >> 10,
-                estimate >> 10,
+                cleared.distance() >> 10,
+                cleared.estimate() >> 10,
                 Lsn.format(recordLsn),
                 redo());
     }

@@ -3,18 +3,23 @@ package dev.miniwal.checkpointer.internal;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.Scheduler;
 import dev.miniwal.wal.host.WaitQueue;
 import dev.miniwal.wal.internal.agent.BackgroundAgent;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.write.Log;
 import dev.miniwal.wal.internal.write.WriteObserver;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The agent that takes a checkpoint when one is due by time or by volume, or is asked for, and sets its pace. */
+/**
+ * The agent that takes a checkpoint when one is due by time or by volume, or is asked for, and sets its pace. As in
+ * PostgreSQL, it also finishes a segment that has waited {@code archive_timeout} for the archive.
+ */
 public final class Checkpointer extends BackgroundAgent implements WriteObserver {
     private static final Logger LOG = LoggerFactory.getLogger(Checkpointer.class);
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -32,8 +37,13 @@ public final class Checkpointer extends BackgroundAgent implements WriteObserver
     private final WaitQueue requesters;
     private @Nullable Request pending;
 
+    private volatile long lastSwitchNanos;
+
     // The agent's own.
     private long lastStartNanos;
+
+    /** Where the log ends if only a timeout's switch has followed the latest checkpoint, which needs no other. */
+    private long quietLsn;
 
     public Checkpointer(Host host, Log log, CheckpointProtocol protocol, Supplier<CheckpointOptions> options) {
         super(host);
@@ -43,6 +53,7 @@ public final class Checkpointer extends BackgroundAgent implements WriteObserver
         this.options = options;
         this.requesters = host.newWaitQueue();
         this.lastStartNanos = host.scheduler().nanoTime();
+        this.lastSwitchNanos = lastStartNanos;
     }
 
     @Override
@@ -53,6 +64,7 @@ public final class Checkpointer extends BackgroundAgent implements WriteObserver
     @Override
     public void advanced(long fromLsn, long toLsn) {
         if (layout.offsetInSegment(toLsn) == 0) {
+            lastSwitchNanos = host.scheduler().nanoTime();
             wake();
         }
     }
@@ -87,6 +99,7 @@ public final class Checkpointer extends BackgroundAgent implements WriteObserver
 
     @Override
     public int doWork() {
+        switchIfDue();
         Request request = takeRequest();
         if (request != null) {
             host.count(Counter.CHECKPOINTS_REQUESTED, 1);
@@ -97,10 +110,10 @@ public final class Checkpointer extends BackgroundAgent implements WriteObserver
             host.count(Counter.CHECKPOINTS_REQUESTED, 1);
             warnIfFrequent();
             take(CheckpointCause.VOLUME, this::pace);
-        } else if (idleNanos() <= 0) {
+        } else if (nanosToTimeout() <= 0) {
             host.count(Counter.CHECKPOINTS_TIMED, 1);
             lastStartNanos = host.scheduler().nanoTime();
-            if (protocol.hasNews()) {
+            if (hasNews()) {
                 take(CheckpointCause.TIME, this::pace);
             }
         } else {
@@ -111,7 +124,31 @@ public final class Checkpointer extends BackgroundAgent implements WriteObserver
 
     @Override
     protected long idleNanos() {
+        return Math.min(nanosToTimeout(), nanosToSwitch());
+    }
+
+    private long nanosToTimeout() {
         return options.get().timeout().toNanos() - sinceLastStart();
+    }
+
+    private long nanosToSwitch() {
+        Duration timeout = options.get().archiveTimeout();
+        return timeout.isZero()
+                ? Scheduler.FOREVER
+                : timeout.toNanos() - (host.scheduler().nanoTime() - lastSwitchNanos);
+    }
+
+    private void switchIfDue() {
+        if (nanosToSwitch() <= 0) {
+            boolean quiet = !hasNews();
+            long endLsn = log.switchSegment();
+            lastSwitchNanos = host.scheduler().nanoTime();
+            quietLsn = quiet ? layout.segmentCeiling(endLsn) : 0;
+        }
+    }
+
+    private boolean hasNews() {
+        return log.reservedLsn() != protocol.latestCheckpointEndLsn() && log.reservedLsn() != quietLsn;
     }
 
     private boolean isDueByVolume() {
@@ -148,6 +185,7 @@ public final class Checkpointer extends BackgroundAgent implements WriteObserver
         double logUsed =
                 (double) (log.reservedLsn() - redoLsn) / layout.segmentSize() / current.segmentsPerCheckpoint(layout);
         boolean ahead = progress * current.completionTarget() >= Math.max(timeUsed, logUsed);
+        switchIfDue();
         if (ahead && !isRequested()) {
             rest(PAUSE_NANOS);
         }

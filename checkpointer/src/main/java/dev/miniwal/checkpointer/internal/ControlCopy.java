@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.agrona.BitUtil.SIZE_OF_INT;
 
+import dev.miniwal.checkpointer.internal.ControlData.Consistency;
 import dev.miniwal.checkpointer.internal.ControlData.Cut;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.CheckpointPayload;
@@ -16,12 +17,11 @@ import java.util.zip.CRC32C;
  * One of the control file's two copies of its data. It fills one sector, little-endian:
  *
  * <pre>
- *    0  "miniwal\0"            40  u64 checkpoint start     160  u8 length, name of the state
- *    8  u32 format version     48  u64 checkpoint end       508  CRC-32C of all before it
- *   12  u32 segment size       56  u64 cut at
- *   16  u64 generation         64  u64 resume at
- *   24  u64 system id          72  the checkpoint record's 88 bytes
- *   32  u64 flags: 1 shut down, 2 state saved
+ *    0  "miniwal\0"            32  u64 flags: 1 shut down, 2 state saved     72  u64 consistent at
+ *    8  u32 format version     40  u64 checkpoint start                      80  u64 its timeline
+ *   12  u32 segment size       48  u64 checkpoint end                        88  the checkpoint record's 88 bytes
+ *   16  u64 generation         56  u64 cut at                               176  u8 length, name of the state
+ *   24  u64 system id          64  u64 resume at                            508  CRC-32C of all before it
  * </pre>
  *
  * <p>Every later format keeps the first twelve bytes and the checksum where they are.
@@ -51,6 +51,8 @@ record ControlCopy(long generation, ControlData data) {
                 .putLong(data.checkpointEndLsn())
                 .putLong(data.cut().atLsn())
                 .putLong(data.cut().resumeLsn())
+                .putLong(data.consistency().lsn())
+                .putLong(data.consistency().timeline())
                 .put(data.checkpoint().encode())
                 .put((byte) stateName.length)
                 .put(stateName);
@@ -74,6 +76,7 @@ record ControlCopy(long generation, ControlData data) {
         long checkpointLsn = sector.getLong();
         long checkpointEndLsn = sector.getLong();
         Cut cut = new Cut(sector.getLong(), sector.getLong());
+        Consistency consistency = new Consistency(sector.getLong(), (int) sector.getLong());
         CheckpointPayload checkpoint = CheckpointPayload.decode(take(sector, CheckpointPayload.SIZE));
         String stateName =
                 UTF_8.decode(take(sector, Byte.toUnsignedInt(sector.get()))).toString();
@@ -86,7 +89,8 @@ record ControlCopy(long generation, ControlData data) {
                 checkpoint,
                 stateName,
                 (flags & STATE_SAVED) != 0,
-                cut);
+                cut,
+                consistency);
         return Optional.of(new ControlCopy(generation, data));
     }
 

@@ -12,6 +12,7 @@ import dev.miniwal.wal.internal.format.LogLayout;
  * @param stateName the state that the log was last opened for, which alone can replay it; empty for none
  * @param stateSaved whether a checkpoint has saved that state, so that its files must be there
  * @param cut what a salvage left for the next recovery to do, or {@link Cut#NONE}
+ * @param consistency set for as long as the directory recovers from an archive
  */
 public record ControlData(
         long systemId,
@@ -22,7 +23,8 @@ public record ControlData(
         CheckpointPayload checkpoint,
         String stateName,
         boolean stateSaved,
-        Cut cut) {
+        Cut cut,
+        Consistency consistency) {
 
     /** Replay stops at {@code atLsn}, and the log goes on at {@code resumeLsn}, above any LSN that was given up. */
     public record Cut(long atLsn, long resumeLsn) {
@@ -33,6 +35,26 @@ public record ControlData(
         }
     }
 
+    /** PostgreSQL's minimum recovery point: the saved state may hold changes up to here, so replay cannot stop short. */
+    public record Consistency(long lsn, int timeline) {
+        public static final Consistency NONE = new Consistency(0, 0);
+    }
+
+    /** The control data of a log that holds only its first checkpoint. */
+    public static ControlData first(LogIdentity log, long endLsn, CheckpointPayload checkpoint) {
+        return new ControlData(
+                log.systemId(),
+                log.layout().segmentSize(),
+                true,
+                checkpoint.redoLsn(),
+                endLsn,
+                checkpoint,
+                "",
+                false,
+                Cut.NONE,
+                Consistency.NONE);
+    }
+
     public LogIdentity log() {
         return new LogIdentity(systemId, checkpoint.timeline(), new LogLayout(segmentSize));
     }
@@ -41,11 +63,24 @@ public record ControlData(
         return checkpoint.redoLsn();
     }
 
+    public boolean isInArchiveRecovery() {
+        return !consistency.equals(Consistency.NONE);
+    }
+
     /** The same, but saying that an engine runs, or ran and did not shut down. */
     public ControlData inUseBy(String state) {
         boolean saved = stateSaved && state.equals(stateName);
         return new ControlData(
-                systemId, segmentSize, false, checkpointLsn, checkpointEndLsn, checkpoint, state, saved, cut);
+                systemId,
+                segmentSize,
+                false,
+                checkpointLsn,
+                checkpointEndLsn,
+                checkpoint,
+                state,
+                saved,
+                cut,
+                consistency);
     }
 
     public ControlData withCut(Cut newCut, long nextXid) {
@@ -58,10 +93,26 @@ public record ControlData(
                 checkpoint.withNextXid(nextXid),
                 stateName,
                 stateSaved,
-                newCut);
+                newCut,
+                consistency);
+    }
+
+    public ControlData consistentAt(Consistency point) {
+        return new ControlData(
+                systemId,
+                segmentSize,
+                false,
+                checkpointLsn,
+                checkpointEndLsn,
+                checkpoint,
+                stateName,
+                stateSaved,
+                cut,
+                point);
     }
 
     ControlData withCheckpoint(long startLsn, long endLsn, CheckpointPayload latest, boolean last) {
-        return new ControlData(systemId, segmentSize, last, startLsn, endLsn, latest, stateName, true, Cut.NONE);
+        return new ControlData(
+                systemId, segmentSize, last, startLsn, endLsn, latest, stateName, true, Cut.NONE, Consistency.NONE);
     }
 }

@@ -1,9 +1,12 @@
 package dev.miniwal.checkpointer.internal;
 
+import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.InjectionPoint;
+import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.host.DiskFile;
 import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
@@ -21,25 +24,23 @@ final class Recycler {
 
     private final Host host;
     private final SegmentDirectory directory;
+    private final ArchiveQueue archiveQueue;
     private final CheckpointOptions options;
     private final long limit;
     private int recycled;
     private int removed;
 
-    Recycler(Host host, SegmentDirectory directory, CheckpointOptions options, long limit) {
+    Recycler(Host host, SegmentDirectory directory, ArchiveQueue archiveQueue, CheckpointOptions options, long limit) {
         this.host = host;
         this.directory = directory;
+        this.archiveQueue = archiveQueue;
         this.options = options;
         this.limit = limit;
     }
 
-    void clearBelow(long firstKept) {
-        directory.rescan();
-        List<Long> old = directory.segments().stream()
-                .filter(segment -> segment < firstKept)
-                .toList();
-        for (long segment : old) {
-            tryToClear(segment);
+    void clear(List<String> old) {
+        for (String name : old) {
+            tryToClear(name);
             if (!options.recycleInBatch()) {
                 syncNames();
             }
@@ -47,14 +48,16 @@ final class Recycler {
         if (options.recycleInBatch() && !old.isEmpty()) {
             syncNames();
         }
+        // Only now. A segment that a cut brings back with no .done file would be handed to the archiver again.
+        archiveQueue.forgetRemovedFiles();
     }
 
-    private void tryToClear(long segment) {
+    private void tryToClear(String name) {
         try {
-            if (options.recycle() && recycle(segment)) {
+            if (options.recycle() && LogLayout.isSegmentName(name) && recycle(name)) {
                 recycled++;
             } else {
-                directory.remove(segment);
+                directory.remove(name);
                 removed++;
             }
         } catch (DiskException e) {
@@ -63,23 +66,27 @@ final class Recycler {
         }
     }
 
-    private boolean recycle(long segment) {
+    private boolean recycle(String name) {
         if (options.recycleInBatch()) {
             // The content was synced when the segment was finished, and only the name changes now.
-            return directory.recycle(segment, limit).isPresent();
+            return directory.recycle(name, limit).isPresent();
         }
         if (directory.firstMissing() > limit) {
             return false;
         }
-        try (DiskFile file = host.disk().open(directory.pathOf(segment), StandardOpenOption.WRITE)) {
+        try (DiskFile file = host.disk().open(directory.path().resolve(name), StandardOpenOption.WRITE)) {
             file.sync();
-            boolean renamed = directory.recycle(segment, limit).isPresent();
+            boolean renamed = directory.recycle(name, limit).isPresent();
             file.sync();
             return renamed;
         }
     }
 
     private void syncNames() {
+        if (!host.upholds(Safeguard.ARCHIVE_STATUS_ORDER)) {
+            archiveQueue.forgetRemovedFiles();
+        }
+
         host.injectionPoints().reach(InjectionPoint.RECYCLE_BEFORE_SYNC);
         // A power cut here may bring any of these files back under its old name.
         directory.sync();

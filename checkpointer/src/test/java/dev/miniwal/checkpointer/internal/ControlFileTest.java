@@ -35,7 +35,16 @@ class ControlFileTest {
     private static ControlData at(long redoLsn) {
         CheckpointPayload checkpoint = new CheckpointPayload(redoLsn, 1, 1, true, 1, 1L << 40, 1234);
         return new ControlData(
-                42, 1 << 20, false, redoLsn + 32, redoLsn + 152, checkpoint, "café", true, new ControlData.Cut(7, 8));
+                42,
+                1 << 20,
+                false,
+                redoLsn + 32,
+                redoLsn + 152,
+                checkpoint,
+                "café",
+                true,
+                new ControlData.Cut(7, 8),
+                new ControlData.Consistency(9, 2));
     }
 
     @BeforeEach

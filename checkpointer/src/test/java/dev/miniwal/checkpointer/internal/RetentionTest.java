@@ -25,6 +25,8 @@ class RetentionTest {
                 80 * MB,
                 1024 * MB,
                 keepBytes,
+                -1,
+                Duration.ZERO,
                 true,
                 true,
                 Preallocation.AUTO,

@@ -14,6 +14,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The settings that every engine has. Sizes are given in bytes, whatever unit a bare number counts in a file. */
 public final class EngineSettings {
@@ -169,8 +170,7 @@ public final class EngineSettings {
     public static final Setting<Integer> WAL_BLOCK_SIZE =
             Setting.integer("wal_block_size", READ_ONLY, 8192, 8192, 8192, "Size of a log page in bytes.");
 
-    /** All of the above, in the order of a new {@code miniwal.conf}. */
-    public static final List<Setting<?>> ALL = List.of(
+    private static final List<Setting<?>> ABOVE = List.of(
             FSYNC,
             SYNCHRONOUS_COMMIT,
             FULL_PAGE_WRITES,
@@ -196,6 +196,10 @@ public final class EngineSettings {
             DISABLE_SAFEGUARDS,
             WAL_SEGMENT_SIZE,
             WAL_BLOCK_SIZE);
+
+    /** All of the above and of {@link ArchiveSettings}, in the order of a new {@code miniwal.conf}. */
+    public static final List<Setting<?>> ALL =
+            Stream.concat(ABOVE.stream(), ArchiveSettings.ALL.stream()).toList();
 
     private EngineSettings() {}
 }

@@ -3,12 +3,14 @@ package dev.miniwal.engine.settings;
 import dev.miniwal.engine.settings.Setting.Domain;
 import dev.miniwal.engine.settings.SettingException.Kind;
 import java.math.BigDecimal;
+import java.time.DateTimeException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongFunction;
@@ -35,6 +37,20 @@ record Notation<T>(Domain domain, Function<String, T> parse, Function<T, String>
 
     static Notation<String> string() {
         return new Notation<>(unbounded("string", List.of()), text -> text, text -> text);
+    }
+
+    /** Text that is empty for none. {@code parse} throws {@link IllegalArgumentException} at any that is wrong. */
+    static <T> Notation<Optional<T>> optional(Function<String, T> parse, String hint) {
+        return new Notation<>(
+                unbounded("string", List.of()),
+                text -> {
+                    try {
+                        return text.isBlank() ? Optional.empty() : Optional.of(parse.apply(text.strip()));
+                    } catch (IllegalArgumentException | DateTimeException e) {
+                        throw new SettingException(Kind.BAD_VALUE, "cannot read \"" + text + '"', hint);
+                    }
+                },
+                value -> value.map(Object::toString).orElse(""));
     }
 
     /** A whole count of {@code unit}, which the caller sees as a {@code T}. */

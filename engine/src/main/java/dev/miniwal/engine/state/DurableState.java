@@ -9,6 +9,9 @@ import dev.miniwal.wal.LogRecord;
  * <p>The thread that opens the engine calls {@link #open}; after an unclean stop, {@link #check} for each record and
  * then {@link #redo} or {@link #committed} for each; and then {@link #recovered}. Replay begins at the latest redo
  * point and may itself be cut short by a crash, so applying a record again must do no harm.
+ *
+ * <p>Recovery from an archive also calls {@link #save} between two records, for a restartpoint, when nothing may be
+ * logged. On a standby, replay and {@link #recovered} go on in a background thread after the engine is open.
  */
 public interface DurableState {
     /** Kept in the control file, so that after a crash no other state can open the directory and skip these records. */

@@ -9,7 +9,7 @@ public interface StateContext {
     /** The way to files, locks, waits and time. */
     Host host();
 
-    /** The data directory. The names {@code pg_wal}, {@code salvaged} and {@code miniwal.*} are the engine's. */
+    /** The data directory. The names {@code pg_*}, {@code backup_label*}, {@code *.signal}, {@code salvaged} and {@code miniwal.*} are the engine's. */
     Path directory();
 
     /** The settings as they are now. */

@@ -8,6 +8,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.AccessMode;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
@@ -37,20 +40,48 @@ public final class Disk {
         T run() throws IOException;
     }
 
+    private enum OnSyncFailure {
+        PANIC,
+        RETRY,
+        THROW
+    }
+
+    /** What {@link #replace} adds to a file's name while it writes. A crash can leave such a file. */
+    public static final String TEMPORARY_SUFFIX = ".tmp";
+
+    private static final int COPY_CHUNK_BYTES = 1 << 20;
+
     private final Scheduler scheduler;
     private final Fuse fuse;
     private final BooleanSupplier fsync;
-    private final boolean panicOnSyncFailure;
+    private final OnSyncFailure onSyncFailure;
     private final Mutex directorySyncLock;
-    private final AtomicInteger operationsUnderWay = new AtomicInteger();
-    private final Set<DiskFile> openFiles = new LinkedHashSet<>();
+    private final AtomicInteger operationsUnderWay;
+    private final Set<DiskFile> openFiles;
 
     Disk(Scheduler scheduler, Fuse fuse, BooleanSupplier fsync, boolean panicOnSyncFailure) {
         this.scheduler = scheduler;
         this.fuse = fuse;
         this.fsync = fsync;
-        this.panicOnSyncFailure = panicOnSyncFailure;
+        this.onSyncFailure = panicOnSyncFailure ? OnSyncFailure.PANIC : OnSyncFailure.RETRY;
         this.directorySyncLock = new Mutex(scheduler);
+        this.operationsUnderWay = new AtomicInteger();
+        this.openFiles = new LinkedHashSet<>();
+    }
+
+    private Disk(Disk main) {
+        this.scheduler = main.scheduler;
+        this.fuse = main.fuse;
+        this.fsync = main.fsync;
+        this.onSyncFailure = OnSyncFailure.THROW;
+        this.directorySyncLock = new Mutex(scheduler);
+        this.operationsUnderWay = main.operationsUnderWay;
+        this.openFiles = main.openFiles;
+    }
+
+    /** A door for copies outside the data directory, where a failed sync only throws: a copy can be made again. */
+    public Disk forCopies() {
+        return new Disk(this);
     }
 
     public DiskFile open(Path path, OpenOption... options) {
@@ -72,6 +103,22 @@ public final class Disk {
                 return true;
             } catch (NoSuchFileException absent) {
                 return false;
+            }
+        });
+    }
+
+    /** Whether this process could create a name in a directory. Where it could not, a sync may not be allowed either. */
+    public boolean mayChange(Path directory) {
+        return perform("look up", directory, () -> {
+            try {
+                directory.getFileSystem().provider().checkAccess(directory, AccessMode.READ, AccessMode.WRITE);
+                return true;
+            } catch (FileSystemException refusal) {
+                if (refusal instanceof AccessDeniedException
+                        || Files.getFileStore(directory).isReadOnly()) {
+                    return false;
+                }
+                throw refusal;
             }
         });
     }
@@ -136,13 +183,38 @@ public final class Disk {
 
     /** The same for any content. {@code writer} must end with a sync, or a crash could leave the name on an empty file. */
     public void replace(Path path, Consumer<DiskFile> writer) {
-        Path temporary = path.resolveSibling(path.getFileName() + ".tmp");
+        Path temporary = path.resolveSibling(path.getFileName() + TEMPORARY_SUFFIX);
         try (DiskFile file = open(
                 temporary, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE)) {
             writer.accept(file);
         }
         rename(temporary, path);
         syncDirectory(requireNonNull(path.toAbsolutePath().getParent()));
+    }
+
+    /** Copies a file durably, by {@link #replace}. */
+    public void copy(Path source, Path target) {
+        replace(target, copy -> {
+            copyBytes(source, copy, Long.MAX_VALUE);
+            copy.sync();
+        });
+    }
+
+    /** Writes at most so many of a file's first bytes into another, without a sync. */
+    public void copyBytes(Path source, DiskFile target, long limit) {
+        try (DiskFile original = open(source, StandardOpenOption.READ)) {
+            long length = Math.min(limit, original.size());
+            ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(COPY_CHUNK_BYTES, length));
+            for (long offset = 0; offset < length; offset += COPY_CHUNK_BYTES) {
+                original.read(chunk.clear().limit((int) Math.min(COPY_CHUNK_BYTES, length - offset)), offset);
+                target.write(chunk.flip(), offset);
+            }
+        }
+    }
+
+    /** The whole of a small file. */
+    public byte[] read(Path path) {
+        return perform("read", path, () -> Files.readAllBytes(path));
     }
 
     /** Runs any other operation under the same rules. {@code action} completes the words "could not". */
@@ -190,11 +262,12 @@ public final class Disk {
         try {
             channel.force(metadata);
         } catch (IOException e) {
-            if (panicOnSyncFailure) {
+            switch (onSyncFailure) {
                 // Linux may have dropped the data and marked its pages clean, so a retry would prove nothing.
-                throw fuse.panic(new DiskException("sync", path, e));
+                case PANIC -> throw fuse.panic(new DiskException("sync", path, e));
+                case RETRY -> perform("sync", path, () -> retry(channel, metadata));
+                case THROW -> throw new DiskException("sync", path, e);
             }
-            perform("sync", path, () -> retry(channel, metadata));
         } finally {
             end();
         }

@@ -54,6 +54,14 @@ public final class Fuse {
         return stopped();
     }
 
+    /** Stops the engine on purpose, though its user did not ask for it just now and so must be told. */
+    public EngineStoppedException giveNotice(String why) {
+        if (blow(new EngineStoppedException(why, null))) {
+            listener.panicked(stopped());
+        }
+        return stopped();
+    }
+
     /** Stops the engine on purpose. */
     public void blow(String why) {
         blow(new EngineStoppedException(why, null));

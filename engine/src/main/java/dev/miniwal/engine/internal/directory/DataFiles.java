@@ -17,8 +17,20 @@ public record DataFiles(Path root) {
         return root.resolve("pg_wal");
     }
 
-    public Path archiveStatus() {
-        return wal().resolve("archive_status");
+    public Path slots() {
+        return root.resolve("pg_replslot");
+    }
+
+    public Path backupLabel() {
+        return root.resolve("backup_label");
+    }
+
+    public Path recoverySignal() {
+        return root.resolve("recovery.signal");
+    }
+
+    public Path standbySignal() {
+        return root.resolve("standby.signal");
     }
 
     public Path control() {
@@ -30,7 +42,7 @@ public record DataFiles(Path root) {
         return root.resolve("miniwal.control.init");
     }
 
-    Path lock() {
+    public Path lock() {
         return root.resolve("miniwal.lock");
     }
 

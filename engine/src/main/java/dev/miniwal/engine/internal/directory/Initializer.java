@@ -4,8 +4,8 @@ import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.checkpointer.internal.ControlData;
-import dev.miniwal.checkpointer.internal.ControlData.Cut;
 import dev.miniwal.checkpointer.internal.ControlFile;
+import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
 import dev.miniwal.engine.internal.commit.TransactionIds;
 import dev.miniwal.engine.internal.options.Options;
 import dev.miniwal.engine.internal.settings.SettingsLoader;
@@ -25,10 +25,6 @@ import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import dev.miniwal.wal.internal.segment.SegmentSupply;
 import dev.miniwal.wal.internal.write.Log;
 import dev.miniwal.wal.internal.write.LogOptions;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.AccessMode;
-import java.nio.file.FileSystemException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
@@ -90,7 +86,7 @@ public final class Initializer {
         disk.syncDirectory(files.root());
 
         disk.createDirectories(files.wal());
-        disk.createDirectories(files.archiveStatus());
+        disk.createDirectories(files.wal().resolve(ArchiveQueue.DIRECTORY_NAME));
         disk.list(files.wal()).stream()
                 .filter(LogLayout::isSegmentName)
                 .forEach(name -> disk.delete(files.wal().resolve(name)));
@@ -101,27 +97,11 @@ public final class Initializer {
 
         // Everything, up to the directory's own name, is durable before the control file says that it is complete.
         disk.syncDirectory(files.root());
-        for (Path above = files.root().getParent(); above != null && mayHaveChanged(above); above = above.getParent()) {
+        for (Path above = files.root().getParent(); above != null && disk.mayChange(above); above = above.getParent()) {
             disk.syncDirectory(above);
         }
         disk.rename(files.unfinishedControl(), files.control());
         disk.syncDirectory(files.root());
-    }
-
-    /** Whether this or an earlier try could have created something in a directory. Others may not allow a sync. */
-    private boolean mayHaveChanged(Path directory) {
-        return disk.perform("look up", directory, () -> {
-            try {
-                directory.getFileSystem().provider().checkAccess(directory, AccessMode.READ, AccessMode.WRITE);
-                return true;
-            } catch (FileSystemException refusal) {
-                if (refusal instanceof AccessDeniedException
-                        || Files.getFileStore(directory).isReadOnly()) {
-                    return false;
-                }
-                throw refusal;
-            }
-        });
     }
 
     /** A log begins as if it had been shut down: with a checkpoint that is its own redo point. */
@@ -146,15 +126,6 @@ public final class Initializer {
                 .data(checkpoint.encode())
                 .insert();
         log.flush(endLsn);
-        return new ControlData(
-                identity.systemId(),
-                layout.segmentSize(),
-                true,
-                log.redoLsn(),
-                endLsn,
-                checkpoint,
-                "",
-                false,
-                Cut.NONE);
+        return ControlData.first(identity, endLsn, checkpoint);
     }
 }

@@ -8,7 +8,6 @@ import dev.miniwal.checkpointer.Checkpoint;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Disk;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.zip.CRC32C;
@@ -36,8 +35,7 @@ public final class SnapshotFile {
         if (!disk.exists(path)) {
             return Optional.empty();
         }
-        ByteBuffer bytes = ByteBuffer.wrap(disk.perform("read", path, () -> Files.readAllBytes(path)))
-                .order(LITTLE_ENDIAN);
+        ByteBuffer bytes = ByteBuffer.wrap(disk.read(path)).order(LITTLE_ENDIAN);
         int contentLength = bytes.capacity() - SIZE_OF_LONG - SIZE_OF_INT;
         if (contentLength >= 0) {
             long lsn = bytes.getLong();

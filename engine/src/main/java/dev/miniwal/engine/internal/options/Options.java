@@ -1,15 +1,26 @@
 package dev.miniwal.engine.internal.options;
 
 import dev.miniwal.checkpointer.internal.CheckpointOptions;
+import dev.miniwal.checkpointer.internal.archive.ArchiveCommand;
+import dev.miniwal.checkpointer.internal.archive.ArchiveDirectory;
+import dev.miniwal.checkpointer.internal.archive.ArchiveSource;
+import dev.miniwal.checkpointer.internal.archive.ArchiveTarget;
+import dev.miniwal.checkpointer.internal.archive.RestoreCommand;
+import dev.miniwal.engine.settings.ArchiveSettings;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.wal.Preallocation;
 import dev.miniwal.wal.SyncMethod;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.segment.FillMethod;
 import dev.miniwal.wal.internal.write.LogOptions;
 import dev.miniwal.walwriter.internal.Preallocator;
 import dev.miniwal.walwriter.internal.WalWriter;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Picks each part's options from the settings. */
@@ -21,15 +32,16 @@ public final class Options {
 
     private Options() {}
 
-    public static LogOptions log(Supplier<Settings> settings, LogLayout layout) {
+    public static LogOptions log(Supplier<Settings> settings, LogLayout layout, BooleanSupplier backupRuns) {
         long wanted = settings.get().get(EngineSettings.WAL_BUFFERS);
         long bytes = wanted < 0
                 ? Math.min(AUTOMATIC_BUFFER_BYTES, layout.segmentSize())
                 : Math.min(wanted, MAX_BUFFER_BYTES);
+        // A backup can copy a page while it is being written, which tears it just as a power cut does.
         return new LogOptions(
                 (int) bytes,
                 () -> syncMethod(settings.get()),
-                () -> settings.get().get(EngineSettings.FULL_PAGE_WRITES));
+                () -> settings.get().get(EngineSettings.FULL_PAGE_WRITES) || backupRuns.getAsBoolean());
     }
 
     private static SyncMethod syncMethod(Settings settings) {
@@ -62,10 +74,37 @@ public final class Options {
                 settings.get(EngineSettings.MIN_WAL_SIZE),
                 settings.get(EngineSettings.MAX_WAL_SIZE),
                 settings.get(EngineSettings.WAL_KEEP_SIZE),
+                settings.get(ArchiveSettings.MAX_SLOT_WAL_KEEP_SIZE),
+                settings.get(ArchiveSettings.ARCHIVE_TIMEOUT),
                 settings.get(EngineSettings.WAL_RECYCLE),
                 settings.get(EngineSettings.WAL_RECYCLE_BATCH),
                 settings.get(EngineSettings.WAL_PREALLOCATE),
                 settings.get(EngineSettings.FULL_PAGE_WRITES),
                 settings.get(EngineSettings.WAL_LEVEL).code());
+    }
+
+    /** Where finished files go. Throws if the settings name no place, or two. */
+    public static ArchiveTarget archiveTarget(Settings settings, Host host, Path root) {
+        String command = settings.get(ArchiveSettings.ARCHIVE_COMMAND);
+        String directory = settings.get(ArchiveSettings.ARCHIVE_DIRECTORY);
+        if (command.isEmpty() == directory.isEmpty()) {
+            throw new WalException(
+                    "archive_mode is on, so exactly one of archive_command and archive_directory must be set");
+        }
+        return command.isEmpty()
+                ? new ArchiveDirectory(host.disk(), root.resolve(directory))
+                : new ArchiveCommand(host, root, command);
+    }
+
+    /** Where recovery finds them, if the settings name a place. */
+    public static Optional<ArchiveSource> archiveSource(Settings settings, Host host, Path root) {
+        String command = settings.get(ArchiveSettings.RESTORE_COMMAND);
+        String directory = settings.get(ArchiveSettings.ARCHIVE_DIRECTORY);
+        if (!command.isEmpty()) {
+            return Optional.of(new RestoreCommand(host, root, command));
+        }
+        return directory.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new ArchiveDirectory(host.disk(), root.resolve(directory)));
     }
 }

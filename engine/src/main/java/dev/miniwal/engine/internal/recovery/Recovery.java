@@ -11,14 +11,11 @@ import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Host;
-import dev.miniwal.wal.internal.format.RecordKind;
-import dev.miniwal.wal.internal.format.ResourceManagers;
 import dev.miniwal.wal.internal.read.DirectorySource;
 import dev.miniwal.wal.internal.read.LogEnd;
 import dev.miniwal.wal.internal.read.LogReader;
 import dev.miniwal.wal.internal.read.SegmentSource;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
-import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,12 +32,12 @@ public final class Recovery {
     public record Outcome(SegmentDirectory directory, LogEnd resumeAt, long nextXid, boolean replayed) {}
 
     private static final Logger LOG = LoggerFactory.getLogger(Recovery.class);
-    private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final Host host;
     private final DataFiles files;
     private final ControlFile control;
     private final DurableState state;
+    private final Redo redo;
     private final ControlData found;
 
     public Recovery(Host host, DataFiles files, ControlFile control, DurableState state) {
@@ -48,13 +45,14 @@ public final class Recovery {
         this.files = files;
         this.control = control;
         this.state = state;
+        this.redo = new Redo(host, state);
         this.found = control.data();
     }
 
     public Outcome run(StateContext context) {
-        requireRightState();
+        redo.requireRightState(files, found);
         state.open(context);
-        Survey survey = Survey.of(host, files, found, this::check).requireUndamaged();
+        Survey survey = Survey.of(host, files, found, redo::check).requireUndamaged();
 
         // The log is sound. From here on the disk may change.
         LogEnd resumeAt = found.cut().isPending() ? pastTheCut(survey.end()) : survey.end();
@@ -75,21 +73,6 @@ public final class Recovery {
         return new Outcome(directory, resumeAt, survey.nextXid(), !survey.shutDown());
     }
 
-    private void requireRightState() {
-        if (!found.shutDown()
-                && !found.stateName().isEmpty()
-                && !found.stateName().equals(state.name())) {
-            throw new WalException("\"" + files.root() + "\" was not shut down, and its log belongs to the state \""
-                    + found.stateName() + "\"; open it once with the program that wrote it, which alone can replay it");
-        }
-    }
-
-    private void check(LogRecord record) {
-        if (isCustom(record)) {
-            state.check(record);
-        }
-    }
-
     private LogEnd pastTheCut(LogEnd cut) {
         long resumeLsn = found.cut().resumeLsn();
         return new LogEnd(cut.lastRecordLsn(), resumeLsn, resumeLsn, 0, cut.reason());
@@ -99,7 +82,7 @@ public final class Recovery {
     private SegmentDirectory syncNames(LogEnd resumeAt) {
         long current = found.log().layout().segmentOf(resumeAt.failedAtLsn());
         SegmentDirectory directory = new SegmentDirectory(host, files.wal(), found.log(), current);
-        host.disk().createDirectories(files.archiveStatus());
+
         host.disk().syncDirectory(files.root());
         directory.sync();
         return directory;
@@ -115,7 +98,7 @@ public final class Recovery {
 
     private void replay(Survey survey) {
         long endLsn = survey.end().goodUpToLsn();
-        long reportedNanos = host.scheduler().nanoTime();
+
         try (SegmentSource source = new DirectorySource(host.disk(), files.wal())) {
             LogReader reader = new LogReader(source, found.log(), host::upholds);
             reader.seek(found.redoLsn());
@@ -125,31 +108,8 @@ public final class Recovery {
                     throw new WalException("the log changed between two readings: "
                             + reader.end().reason());
                 }
-                redo(record, TransactionIds.widen(record.xid(), survey.nextXid()));
-                if (host.scheduler().nanoTime() - reportedNanos >= PROGRESS_NANOS) {
-                    reportedNanos = host.scheduler().nanoTime();
-                    LOG.info("redo in progress: at {} of {}", record.end(), Lsn.format(endLsn));
-                }
+                redo.apply(record, TransactionIds.widen(record.xid(), survey.nextXid()));
             }
         }
-    }
-
-    private void redo(LogRecord record, long transactionId) {
-        try {
-            if (isCustom(record)) {
-                state.redo(record, transactionId);
-            } else if (RecordKind.COMMIT.matches(record)) {
-                state.committed(transactionId, record.end().value());
-            }
-        } catch (WalException e) {
-            throw e;
-        } catch (RuntimeException e) {
-            throw new WalException("could not redo " + record + ": " + e, e);
-        }
-        host.listener().redone(record);
-    }
-
-    private static boolean isCustom(LogRecord record) {
-        return record.resourceManager() >= ResourceManagers.NAMED;
     }
 }

@@ -1,5 +1,7 @@
 package dev.miniwal.engine.internal.recovery;
 
+import dev.miniwal.wal.internal.format.LogIdentity;
+import dev.miniwal.wal.internal.read.SegmentSource;
 import java.util.List;
 
 /**
@@ -13,4 +15,9 @@ import java.util.List;
  */
 public record Remains(long commits, long highestXid, long witnessLsn, long witnessAtLsn, List<Long> segments) {
     static final Remains NONE = new Remains(0, 0, 0, 0, List.of());
+
+    /** Searches all of a source's segments past a position. */
+    public static Remains past(long goodUpToLsn, SegmentSource source, LogIdentity log) {
+        return new WitnessSearch(source, log, log.segmentsAmong(source.fileNames()), goodUpToLsn).run();
+    }
 }

@@ -7,13 +7,10 @@ import dev.miniwal.engine.internal.commit.TransactionIds;
 import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.internal.machine.SnapshotFile;
 import dev.miniwal.wal.host.Disk;
-import dev.miniwal.wal.host.DiskFile;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.SortedSet;
@@ -29,8 +26,6 @@ import java.util.stream.LongStream;
 public final class Salvage {
     /** Transactions whose records are unreadable may have left their ids in saved state. Stay well clear of those. */
     private static final long SKIPPED_TRANSACTION_IDS = 1 << 16;
-
-    private static final int CHUNK_BYTES = 1 << 20;
 
     private final Host host;
     private final Disk disk;
@@ -80,7 +75,10 @@ public final class Salvage {
         List<Long> kept = log.segmentsAmong(disk.list(keepingPlace(cutLsn)));
         // If nothing that recovery needs lies before the cut in its segment, that file goes too. It may be foreign.
         boolean wholly = cutLsn == control.data().redoLsn() || log.layout().offsetInSegment(cutLsn) == 0;
-        kept.stream().filter(segment -> segment > cutSegment || wholly).forEach(directory::remove);
+        kept.stream()
+                .filter(segment -> segment > cutSegment || wholly)
+                .map(log::fileName)
+                .forEach(directory::remove);
         directory.sync();
         TailRepair repair = new TailRepair(host, directory);
         repair.rewriteBefore(cutLsn);
@@ -111,14 +109,6 @@ public final class Salvage {
     }
 
     private void copy(Path source, Path place) {
-        ByteBuffer chunk = ByteBuffer.allocate(CHUNK_BYTES);
-        try (DiskFile original = disk.open(source, StandardOpenOption.READ)) {
-            disk.replace(place.resolve(source.getFileName()), copy -> {
-                for (long offset = 0; original.read(chunk.clear(), offset) > 0; offset += CHUNK_BYTES) {
-                    copy.write(chunk.flip(), offset);
-                }
-                copy.sync();
-            });
-        }
+        disk.copy(source, place.resolve(source.getFileName()));
     }
 }

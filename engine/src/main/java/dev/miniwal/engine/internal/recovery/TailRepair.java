@@ -6,13 +6,11 @@ import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import dev.miniwal.wal.internal.segment.Zeros;
-import java.nio.ByteBuffer;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 
 /** Makes the end of the log on disk what the survey saw: durable up to a position, and empty from there on. */
 final class TailRepair {
-    private static final int CHUNK_BYTES = 1 << 20;
 
     private final Host host;
     private final SegmentDirectory directory;
@@ -34,13 +32,8 @@ final class TailRepair {
                 || directory.origin(segment).isEmpty()) {
             return;
         }
-        long length = lsn - layout.segmentStart(segment);
-        ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(CHUNK_BYTES, length));
         try (DiskFile file = open(segment)) {
-            for (long offset = 0; offset < length; offset += CHUNK_BYTES) {
-                file.read(chunk.clear().limit((int) Math.min(CHUNK_BYTES, length - offset)), offset);
-                file.write(chunk.flip(), offset);
-            }
+            host.disk().copyBytes(file.path(), file, lsn - layout.segmentStart(segment));
             // Without this, state could be built and saved from records that the next power cut takes away.
             file.syncData();
         }
@@ -57,7 +50,10 @@ final class TailRepair {
             return;
         }
         long segment = layout.segmentOf(lsn);
-        usedSegments.stream().filter(later -> later > segment).forEach(directory::remove);
+        usedSegments.stream()
+                .filter(later -> later > segment)
+                .map(directory.log()::fileName)
+                .forEach(directory::remove);
         directory.sync();
         if (directory.origin(segment).isPresent()) {
             try (DiskFile file = open(segment)) {
@@ -69,6 +65,6 @@ final class TailRepair {
     }
 
     private DiskFile open(long segment) {
-        return host.disk().open(directory.pathOf(segment), StandardOpenOption.READ, StandardOpenOption.WRITE);
+        return host.disk().open(directory.pathOf(segment), StandardOpenOption.WRITE);
     }
 }

@@ -65,6 +65,11 @@ final class Listeners implements WalListener {
     }
 
     @Override
+    public void archived(String fileName) {
+        tell(listener -> listener.archived(fileName));
+    }
+
+    @Override
     public void checkpointed(Lsn redo) {
         tell(listener -> listener.checkpointed(redo));
     }

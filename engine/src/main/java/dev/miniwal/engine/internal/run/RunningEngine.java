@@ -1,129 +1,115 @@
 package dev.miniwal.engine.internal.run;
 
-import dev.miniwal.checkpointer.internal.CheckpointCause;
-import dev.miniwal.checkpointer.internal.CheckpointOptions;
-import dev.miniwal.checkpointer.internal.CheckpointProtocol;
-import dev.miniwal.checkpointer.internal.CheckpointedState;
-import dev.miniwal.checkpointer.internal.Checkpointer;
-import dev.miniwal.checkpointer.internal.CommitInterlock;
-import dev.miniwal.checkpointer.internal.ControlData;
-import dev.miniwal.checkpointer.internal.ControlFile;
-import dev.miniwal.checkpointer.internal.Pacer;
-import dev.miniwal.engine.internal.commit.CommitPath;
-import dev.miniwal.engine.internal.commit.TransactionIds;
-import dev.miniwal.engine.internal.directory.DataFiles;
+import static java.util.Objects.requireNonNull;
+
 import dev.miniwal.engine.internal.directory.DirectoryLock;
-import dev.miniwal.engine.internal.options.LiveSettings;
-import dev.miniwal.engine.internal.options.Options;
-import dev.miniwal.wal.SegmentStatus;
+import dev.miniwal.engine.internal.recovery.Recovery;
+import dev.miniwal.engine.internal.restore.ArchiveRecovery;
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.RecoveryInProgressException;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.host.Mutex;
+import dev.miniwal.wal.host.WaitQueue;
 import dev.miniwal.wal.internal.agent.BackgroundAgent;
-import dev.miniwal.wal.internal.write.Log;
-import dev.miniwal.walwriter.internal.Preallocator;
-import dev.miniwal.walwriter.internal.WalWriter;
-import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** The parts of an open engine, and the two ways in which they end. */
+/** An open engine: a {@link Standby} for as long as it replays an archive, then a {@link Primary}; and its two ends. */
 public final class RunningEngine {
+    private final Parts parts;
     private final Host host;
-    private final DataFiles files;
     private final DirectoryLock lock;
-    private final LiveSettings settings;
-    private final ControlFile control;
-    private final CommitPath commitPath;
-    private final CheckpointProtocol protocol;
-    private final Checkpointer checkpointer;
-    private final List<BackgroundAgent> agents;
     private final Mutex closeLock;
+    private final WaitQueue promotion;
+    private volatile @Nullable Standby standby;
+    private volatile @Nullable Primary primary;
 
-    RunningEngine(
-            Host host,
-            DataFiles files,
-            DirectoryLock lock,
-            LiveSettings settings,
-            ControlFile control,
-            Log log,
-            TransactionIds ids,
-            CheckpointedState state) {
-        this.host = host;
-        this.files = files;
+    RunningEngine(Parts parts, DirectoryLock lock) {
+        this.parts = parts;
+        this.host = parts.host();
         this.lock = lock;
-        this.settings = settings;
-        this.control = control;
         this.closeLock = host.newMutex();
-
-        Supplier<CheckpointOptions> checkpointOptions = () -> Options.checkpoint(settings.get());
-        CommitInterlock interlock = new CommitInterlock(host);
-        WalWriter walWriter = new WalWriter(host, log, () -> Options.walWriter(settings.get()));
-        Preallocator preallocator = new Preallocator(host, log, () -> Options.preallocator(settings.get()));
-        this.commitPath = new CommitPath(host, log, ids, interlock, walWriter);
-        this.protocol = new CheckpointProtocol(host, log, control, interlock, state, checkpointOptions);
-        this.checkpointer = new Checkpointer(host, log, protocol, checkpointOptions);
-        this.agents = List.of(preallocator, checkpointer, walWriter);
-        log.observeWith((fromLsn, toLsn) -> {
-            preallocator.advanced(fromLsn, toLsn);
-            checkpointer.advanced(fromLsn, toLsn);
-        });
+        this.promotion = host.newWaitQueue();
     }
 
-    void start(boolean afterReplay) {
-        if (afterReplay) {
-            protocol.take(CheckpointCause.END_OF_RECOVERY, Pacer.IMMEDIATE);
+    void start() {
+        parts.promotion().finish(parts.control().data());
+        if (ArchiveRecovery.isCalledFor(
+                host.disk(), parts.files(), parts.control().data())) {
+            Standby replaying = new Standby(parts, this::becomePrimary);
+            standby = replaying;
+            replaying.catchUpAndStart();
         } else {
-            protocol.preallocate();
+            becomePrimary(new Recovery(host, parts.files(), parts.control(), parts.state()).run(parts.binding()));
         }
-        agents.forEach(BackgroundAgent::start);
     }
 
-    public Host host() {
-        return host;
+    private void becomePrimary(Recovery.Outcome recovered) {
+        Primary writing = new Primary(parts, recovered);
+        writing.start(recovered);
+        primary = writing;
+        promotion.wakeAll();
     }
 
-    public DataFiles files() {
-        return files;
+    public Parts parts() {
+        return parts;
     }
 
-    public LiveSettings settings() {
-        return settings;
+    public boolean isInRecovery() {
+        return primary == null;
     }
 
-    public ControlData control() {
-        return control.data();
+    public Role role() {
+        Primary writing = primary;
+        return writing != null ? writing : requireNonNull(standby);
     }
 
-    public Log log() {
-        return commitPath.log();
+    /** Throws {@link RecoveryInProgressException} until there is one. */
+    public Primary primary() {
+        Primary writing = primary;
+        if (writing == null) {
+            host.fuse().check();
+            throw new RecoveryInProgressException();
+        }
+        return writing;
     }
 
-    public CommitPath commitPath() {
-        return commitPath;
+    public void requirePrimary() {
+ primary();
+}
+
+ public Optional<Lsn> replayLsn() {
+        return Optional.ofNullable(standby).map(replaying -> new Lsn(replaying.writtenLsn()));
+    }
+
+    public boolean promote(long timeoutNanos) {
+        host.fuse().check();
+        if (!isInRecovery()) {
+            throw new IllegalStateException("recovery is not in progress");
+        }
+        requireNonNull(standby).requestPromotion();
+        return promotion.await(() -> !isInRecovery(), timeoutNanos);
     }
 
     public void checkpoint() {
         host.fuse().check();
-        checkpointer.checkpointNow();
-    }
-
-    public List<SegmentStatus> explainSegments() {
-        return protocol.explainSegments();
+        Optional.ofNullable(primary).ifPresent(Primary::checkpoint);
     }
 
     public void reloadSettings() {
         host.fuse().check();
-        settings.reload();
-        agents.forEach(BackgroundAgent::wake);
+        parts.settings().reload();
+        forEachAgent(BackgroundAgent::wake);
     }
 
-    /** Stops cleanly, so that the next start needs no replay. After a panic, there is only the letting go. */
+    /** Stops cleanly. A standby has nothing to write, and after a panic nothing may be written. */
     public void close() {
         closeLock.lock();
         try {
-            if (!host.fuse().isBlown()) {
+            if (!host.fuse().isBlown() && !isInRecovery()) {
                 host.injectionPoints().detachAll();
-                agents.forEach(BackgroundAgent::stop);
-                protocol.take(CheckpointCause.SHUTDOWN, Pacer.IMMEDIATE);
+                primary().shutDown();
             }
         } finally {
             letGo("the engine is closed");
@@ -137,9 +123,16 @@ public final class RunningEngine {
 
     private void letGo(String why) {
         host.fuse().blow(why);
-        agents.forEach(BackgroundAgent::stop);
+        forEachAgent(BackgroundAgent::stop);
         // Only when no operation is under way may the next engine have the directory.
         host.disk().closeAll();
         lock.close();
+    }
+
+    /** The standby goes first, as it may be starting the others just now. */
+    private void forEachAgent(Consumer<BackgroundAgent> action) {
+        Optional.ofNullable(standby).ifPresent(action);
+        Optional.ofNullable(primary).ifPresent(writing -> writing.agents().forEach(action));
+        action.accept(parts.archiver());
     }
 }

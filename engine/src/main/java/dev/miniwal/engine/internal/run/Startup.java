@@ -1,13 +1,9 @@
 package dev.miniwal.engine.internal.run;
 
-import dev.miniwal.checkpointer.internal.ControlFile;
-import dev.miniwal.engine.internal.commit.TransactionIds;
 import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.internal.directory.DirectoryLock;
 import dev.miniwal.engine.internal.directory.Initializer;
 import dev.miniwal.engine.internal.options.LiveSettings;
-import dev.miniwal.engine.internal.options.Options;
-import dev.miniwal.engine.internal.recovery.Recovery;
 import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.wal.Safeguard;
@@ -16,8 +12,6 @@ import dev.miniwal.wal.WalListener;
 import dev.miniwal.wal.host.Disk;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.segment.SegmentSupply;
-import dev.miniwal.wal.internal.write.Log;
 import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -90,20 +84,14 @@ public final class Startup {
     }
 
     private RunningEngine recoverAndStart(Host host, DirectoryLock lock) {
-        ControlFile control = files.readControl(host.disk());
-        TransactionIds ids = new TransactionIds();
-        StateBinding binding = new StateBinding(host, recipe, settings, ids, control.data());
-
-        Recovery.Outcome recovered = new Recovery(host, files, control, recipe.state()).run(binding);
-        ids.continueFrom(recovered.nextXid());
-        SegmentSupply supply = new SegmentSupply(host, recovered.directory(), () -> Options.fill(settings.get()));
-        Log log = Log.resume(host, supply, Options.log(settings, layout), recovered.resumeAt());
-        binding.logResumed(log);
-        recipe.state().recovered();
-
-        RunningEngine engine = new RunningEngine(host, files, lock, settings, control, log, ids, binding);
-        engine.start(recovered.replayed());
-        return engine;
+        RunningEngine engine = new RunningEngine(Parts.assemble(host, recipe, settings), lock);
+        try {
+            engine.start();
+            return engine;
+        } catch (RuntimeException | Error e) {
+            engine.abandon();
+            throw e;
+        }
     }
 
     private Host newHost(Set<Safeguard> disabled, List<WalListener> listeners) {

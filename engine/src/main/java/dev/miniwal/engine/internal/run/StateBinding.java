@@ -9,13 +9,12 @@ import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.engine.state.StateContext;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.host.Host;
-import dev.miniwal.wal.internal.write.Log;
 import java.nio.file.Path;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Joins the user's state to the engine, in both directions. */
-final class StateBinding implements StateContext, CheckpointedState {
+public final class StateBinding implements StateContext, CheckpointedState {
     private final Host host;
     private final Path directory;
     private final Supplier<Settings> settings;
@@ -23,8 +22,8 @@ final class StateBinding implements StateContext, CheckpointedState {
     private final TransactionIds ids;
     private final boolean wasSaved;
 
-    /** Null during recovery, when all that the state can hold is already durable in the log. */
-    private volatile @Nullable Log log;
+    /** At first nothing: in crash recovery, all that the state can hold is already durable in the log. */
+    private volatile LongConsumer beforeWriting = lsn -> {};
 
     StateBinding(Host host, Recipe recipe, Supplier<Settings> settings, TransactionIds ids, ControlData control) {
         this.host = host;
@@ -35,8 +34,8 @@ final class StateBinding implements StateContext, CheckpointedState {
         this.wasSaved = control.stateSaved() && control.stateName().equals(state.name());
     }
 
-    void logResumed(Log resumed) {
-        log = resumed;
+    void beforeWriting(LongConsumer action) {
+        beforeWriting = action;
     }
 
     @Override
@@ -66,9 +65,8 @@ final class StateBinding implements StateContext, CheckpointedState {
 
     @Override
     public void flushLogBeforeWriting(long lsn) {
-        Log current = log;
-        if (current != null && host.upholds(Safeguard.WAL_BEFORE_DATA)) {
-            current.flush(lsn);
+        if (host.upholds(Safeguard.WAL_BEFORE_DATA)) {
+            beforeWriting.accept(lsn);
         }
     }
 

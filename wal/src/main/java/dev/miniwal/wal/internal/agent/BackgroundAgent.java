@@ -12,7 +12,7 @@ public abstract class BackgroundAgent implements Agent {
     private final WaitQueue sleep;
     private volatile boolean woken;
     private volatile boolean stopping;
-    private @Nullable Thread thread;
+    private volatile @Nullable Thread thread;
 
     protected BackgroundAgent(Host host) {
         this.host = host;
@@ -25,8 +25,11 @@ public abstract class BackgroundAgent implements Agent {
     /** How long to rest after a round that found no work, unless woken. */
     protected abstract long idleNanos();
 
+    /** Starts the thread, unless it has one. */
     public final void start() {
-        thread = host.scheduler().start("miniwal " + roleName(), this::run);
+        if (thread == null) {
+            thread = host.scheduler().start("miniwal " + roleName(), this::run);
+        }
     }
 
     /** Cuts the current or next rest short. */

@@ -13,6 +13,10 @@ public record LogIdentity(int magic, long systemId, int timeline, LogLayout layo
         this(PageHeader.MAGIC_18, systemId, timeline, layout);
     }
 
+    public LogIdentity onTimeline(int other) {
+        return new LogIdentity(magic, systemId, other, layout);
+    }
+
     public String fileName(long segment) {
         return layout.fileName(timeline, segment);
     }

@@ -13,9 +13,12 @@ public record LogLayout(int segmentSize) {
     public static final int PAGE_SIZE = 8192;
     public static final int RECORD_ALIGNMENT = 8;
     public static final int DEFAULT_SEGMENT_SIZE = 16 << 20;
+    public static final String PARTIAL_SUFFIX = ".partial";
+    public static final String HISTORY_SUFFIX = ".history";
 
     private static final int MIN_SEGMENT_SIZE = 1 << 20;
     private static final Pattern FILE_NAME = Pattern.compile("[0-9A-F]{24}");
+    private static final Pattern HISTORY_NAME = Pattern.compile("[0-9A-F]{8}" + Pattern.quote(HISTORY_SUFFIX));
     private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
     public LogLayout {
@@ -98,6 +101,18 @@ public record LogLayout(int segmentSize) {
 
     public static boolean isSegmentName(String fileName) {
         return FILE_NAME.matcher(fileName).matches();
+    }
+
+    /** Whether a file holds log: a segment, or the part of one that a timeline left unfinished. */
+    public static boolean isSegmentOrPartial(String fileName) {
+        return isSegmentName(
+                fileName.endsWith(PARTIAL_SUFFIX)
+                        ? fileName.substring(0, fileName.length() - PARTIAL_SUFFIX.length())
+                        : fileName);
+    }
+
+    public static boolean isHistoryName(String fileName) {
+        return HISTORY_NAME.matcher(fileName).matches();
     }
 
     public static int timelineOf(String segmentName) {

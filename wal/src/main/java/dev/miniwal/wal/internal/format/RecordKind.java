@@ -9,6 +9,8 @@ public enum RecordKind {
     CHECKPOINT_SHUTDOWN(ResourceManagers.XLOG, 0x00),
     CHECKPOINT_ONLINE(ResourceManagers.XLOG, 0x10),
     SWITCH(ResourceManagers.XLOG, 0x40),
+    BACKUP_END(ResourceManagers.XLOG, 0x50),
+    RESTORE_POINT(ResourceManagers.XLOG, 0x70),
     OVERWRITE_CONTRECORD(ResourceManagers.XLOG, 0xD0),
     CHECKPOINT_REDO(ResourceManagers.XLOG, 0xE0),
     COMMIT(ResourceManagers.TRANSACTION, 0x00),

@@ -6,6 +6,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 
 /** Records keep time as microseconds since the year 2000 began. */
 public final class Timestamps {
@@ -16,12 +17,16 @@ public final class Timestamps {
 
     private Timestamps() {}
 
-    /** The time to the millisecond, which a clock can tell without allocating. */
     public static long now(InstantSource clock) {
-        return (clock.millis() - EPOCH.toEpochMilli()) * 1000;
+        Instant now = clock.instant();
+        return TimeUnit.SECONDS.toMicros(now.getEpochSecond() - EPOCH.getEpochSecond()) + now.getNano() / 1000;
+    }
+
+    public static Instant toInstant(long micros) {
+        return EPOCH.plus(micros, ChronoUnit.MICROS);
     }
 
     public static String format(long micros) {
-        return TEXT.format(EPOCH.plus(micros, ChronoUnit.MICROS));
+        return TEXT.format(toInstant(micros));
     }
 }

@@ -58,21 +58,30 @@ public final class LogReader {
 
     /** Continues at the first record that starts at or after any position. */
     public void seekFirstRecordFrom(long lsn) {
-        // Only a page header tells where a record starts, so walk from there, past any page that is all one record.
-        long page = LogLayout.pageStart(lsn);
+        pages.forget();
+        // Only a page header tells where a record starts. The zeros after a SWITCH have none, and then it takes a walk
+        // from the segment's start to get past them.
+        if (!walk(LogLayout.pageStart(lsn), lsn)) {
+            long nearestLsn = goodUpToLsn;
+            walk(layout.segmentStart(layout.segmentOf(lsn)), lsn);
+            seek(Math.max(nearestLsn, goodUpToLsn));
+        }
+    }
+
+    /** Reads from a page on, and returns whether it came to a record at or after a position, which is then next. */
+    private boolean walk(long firstPageLsn, long lsn) {
+        long page = firstPageLsn;
         while (pages.tryMoveTo(page) && pages.firstRecordLsn() >= page + PAGE_SIZE) {
             page += PAGE_SIZE;
         }
         seek(pages.tryMoveTo(page) ? pages.firstRecordLsn() : page);
-        while (layout.recordStart(goodUpToLsn) < lsn) {
-            LogRecord record = next();
-            if (record == null) {
-                return;
-            }
+        for (LogRecord record = next(); record != null; record = next()) {
             if (record.start().value() >= lsn) {
                 seek(record.start().value());
+                return true;
             }
         }
+        return false;
     }
 
     /** The next record, or null where the log ends for now. A later call looks at the files again. */

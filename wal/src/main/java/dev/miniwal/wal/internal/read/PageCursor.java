@@ -3,10 +3,14 @@ package dev.miniwal.wal.internal.read;
 import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
 
 import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.host.DiskFile;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.format.PageHeader;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Locale;
 import java.util.Optional;
 import org.agrona.DirectBuffer;
@@ -38,7 +42,20 @@ public final class PageCursor {
     public static Optional<LogIdentity> identify(SegmentSource source, String segmentName) {
         ByteBuffer bytes = ByteBuffer.allocate(PageHeader.LONG_SIZE);
         source.read(segmentName, 0, bytes);
-        PageHeader first = new PageHeader().wrap(new UnsafeBuffer(bytes.array()), 0);
+        return identify(new UnsafeBuffer(bytes), segmentName);
+    }
+
+    /** The same for a segment that lies in a file of any name. */
+    public static Optional<LogIdentity> identify(Disk disk, Path file, String segmentName) {
+        ByteBuffer bytes = ByteBuffer.allocate(PageHeader.LONG_SIZE);
+        try (DiskFile open = disk.open(file, StandardOpenOption.READ)) {
+            open.read(bytes, 0);
+        }
+        return identify(new UnsafeBuffer(bytes), segmentName);
+    }
+
+    private static Optional<LogIdentity> identify(DirectBuffer bytes, String segmentName) {
+        PageHeader first = new PageHeader().wrap(bytes, 0);
         if (!PageHeader.READABLE_MAGICS.contains(first.magic())
                 || !first.has(PageHeader.LONG_HEADER)
                 || !LogLayout.isValidSegmentSize(first.segmentSize())) {

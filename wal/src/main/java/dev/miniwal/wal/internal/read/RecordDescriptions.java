@@ -2,12 +2,14 @@ package dev.miniwal.wal.internal.read;
 
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.internal.format.BackupEndPayload;
 import dev.miniwal.wal.internal.format.ChangePayload;
 import dev.miniwal.wal.internal.format.CheckpointPayload;
 import dev.miniwal.wal.internal.format.CommitPayload;
 import dev.miniwal.wal.internal.format.MessagePayload;
 import dev.miniwal.wal.internal.format.OverwritePayload;
 import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.wal.internal.format.RestorePointPayload;
 import dev.miniwal.wal.internal.format.Timestamps;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -40,6 +42,8 @@ final class RecordDescriptions {
             case CHECKPOINT_ONLINE -> checkpoint(CheckpointPayload.decode(record.data())) + "; online";
             case CHECKPOINT_REDO -> "wal_level " + WAL_LEVELS.get(record.data().getInt());
             case SWITCH -> "";
+            case BACKUP_END -> Lsn.format(BackupEndPayload.decode(record.data()).startLsn());
+            case RESTORE_POINT -> RestorePointPayload.decode(record.data()).name();
             case OVERWRITE_CONTRECORD -> overwrite(OverwritePayload.decode(record.data()));
             case COMMIT, ABORT -> outcome(record);
             case MESSAGE -> message(MessagePayload.decode(record.data()));

@@ -9,7 +9,9 @@ import dev.miniwal.wal.host.Disk;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.host.Mutex;
 import dev.miniwal.wal.internal.format.LogIdentity;
+import dev.miniwal.wal.internal.format.LogLayout;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -39,7 +41,7 @@ public final class SegmentDirectory {
         this.catalog = new SegmentCatalog(current);
         this.namesLock = host.newMutex();
         for (String name : disk.list(path)) {
-            if (name.startsWith(SegmentMaker.TEMPORARY_PREFIX)) {
+            if (name.startsWith(SegmentMaker.TEMPORARY_PREFIX) || name.endsWith(Disk.TEMPORARY_SUFFIX)) {
                 disk.delete(path.resolve(name));
             }
         }
@@ -59,7 +61,15 @@ public final class SegmentDirectory {
         return log;
     }
 
-    /** The numbers of all segments, in order. */
+    /** The names of all files that hold log, of any timeline, in the order of the log. */
+    public List<String> fileNames() {
+        return disk.list(path).stream()
+                .filter(LogLayout::isSegmentOrPartial)
+                .sorted(Comparator.comparingLong(name -> log.layout().segmentOf(name)))
+                .toList();
+    }
+
+    /** The numbers of this timeline's segments, in order. */
     public List<Long> segments() {
         return catalog.segments();
     }
@@ -104,7 +114,7 @@ public final class SegmentDirectory {
     }
 
     /** Moves the writer to a segment, which from then on cannot be trimmed, and says whether its file exists. */
-    boolean enter(long segment) {
+    public boolean enter(long segment) {
         namesLock.lock();
         try {
             catalog.enter(segment);
@@ -135,23 +145,34 @@ public final class SegmentDirectory {
     }
 
     /** Renames an old segment to the first free name, and returns its new number. Its old bytes stay in it. */
-    public OptionalLong recycle(long old, long limit) {
-        OptionalLong renamed = install(pathOf(old), Origin.RECYCLED, limit);
+    public OptionalLong recycle(String oldName, long limit) {
+        OptionalLong renamed = install(path.resolve(oldName), Origin.RECYCLED, limit);
         if (renamed.isPresent()) {
-            catalog.remove(old);
+            forget(oldName);
             host.count(Counter.SEGMENTS_RECYCLED, 1);
-            host.listener().recycled(log.fileName(old), log.fileName(renamed.getAsLong()));
+            host.listener().recycled(oldName, log.fileName(renamed.getAsLong()));
         }
         return renamed;
     }
 
-    /** Deletes a segment that the writer has left behind. */
-    public void remove(long old) {
-        disk.delete(pathOf(old));
-        catalog.remove(old);
+    /** Deletes a file that the writer has left behind, or will never come to. */
+    public void remove(String name) {
+        disk.delete(path.resolve(name));
+        forget(name);
         catalog.countDeletion();
         host.count(Counter.SEGMENTS_REMOVED, 1);
-        host.listener().removed(log.fileName(old));
+        host.listener().removed(name);
+    }
+
+    private void forget(String name) {
+        log.segmentsAmong(List.of(name)).forEach(catalog::remove);
+    }
+
+    /** Puts a copy from the archive in a segment's place, durably. Only recovery does so, when there is no writer. */
+    public void restore(long segment, Path archived) {
+        disk.copy(archived, pathOf(segment));
+        catalog.add(segment, Origin.RESTORED);
+        sync();
     }
 
     /** Deletes a future segment, unless the writer has reached it by now, and says whether it did. */
@@ -164,7 +185,7 @@ public final class SegmentDirectory {
             // Lower the frontier first: a file that is later made under this name starts out not durable.
             catalog.remove(segment);
             host.injectionPoints().reach(InjectionPoint.TRIM_BEFORE_UNLINK);
-            remove(segment);
+            remove(log.fileName(segment));
             return true;
         } finally {
             namesLock.unlock();

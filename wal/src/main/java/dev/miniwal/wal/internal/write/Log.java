@@ -139,6 +139,11 @@ public final class Log {
         groupCommit.flush(lsn, delayNanos);
     }
 
+    /** Waits until somebody else has flushed beyond a position, and returns false if the timeout comes first. */
+    public boolean awaitFlushPast(long lsn, long timeoutNanos) {
+        return writer.awaitFlushPast(lsn, timeoutNanos);
+    }
+
     /** Finishes the current segment, unless it is untouched. Returns the end of the SWITCH record, or the boundary. */
     public long switchSegment() {
         long endLsn = reservedLsn();

@@ -8,6 +8,7 @@ import dev.miniwal.wal.SyncMethod;
 import dev.miniwal.wal.host.DiskFile;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.host.Mutex;
+import dev.miniwal.wal.host.WaitQueue;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.segment.SegmentSupply;
@@ -27,6 +28,7 @@ final class LogWriter {
     private final SegmentSupply supply;
     private final Supplier<SyncMethod> syncMethod;
     private final Mutex writeLock;
+    private final WaitQueue followers;
     private volatile WriteObserver observer = (fromLsn, toLsn) -> {};
 
     // Changed under the write lock.
@@ -49,6 +51,7 @@ final class LogWriter {
         this.supply = supply;
         this.syncMethod = syncMethod;
         this.writeLock = host.newMutex();
+        this.followers = host.newWaitQueue();
         this.writtenLsn = reservations.reservedLsn();
         this.flushedLsn = writtenLsn;
         this.witnessLsn = writtenLsn;
@@ -65,6 +68,10 @@ final class LogWriter {
     /** The end of the last record that is known to be wholly flushed. */
     long witnessLsn() {
         return witnessLsn;
+    }
+
+    boolean awaitFlushPast(long lsn, long timeoutNanos) {
+        return followers.await(() -> flushedLsn > lsn, timeoutNanos);
     }
 
     void observeWith(WriteObserver newObserver) {
@@ -146,6 +153,7 @@ final class LogWriter {
             host.count(Counter.SYNCS, 1);
         }
         flushedLsn = writtenLsn;
+        followers.wakeAll();
         host.listener().flushed(flushedLsn);
     }
 }

@@ -1,0 +1,148 @@
+package dev.miniwal.checkpointer.internal.archive;
+
+import dev.miniwal.wal.DiskException;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.Mutex;
+import dev.miniwal.wal.internal.format.LogLayout;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The empty files in {@code pg_wal/archive_status}: {@code NAME.ready} while a finished file waits for the archiver,
+ * and {@code NAME.done} once it may be recycled. Safe for any thread.
+ */
+public final class ArchiveQueue {
+    public static final String DIRECTORY_NAME = "archive_status";
+
+    private static final Logger LOG = LoggerFactory.getLogger(ArchiveQueue.class);
+    private static final String READY = ".ready";
+    private static final String DONE = ".done";
+
+    private final Disk disk;
+    private final Path walDirectory;
+    private final Path directory;
+    private final boolean archiving;
+
+    /** Keeps a file from being marked as ready just as it becomes done. Never held across a sync. */
+    private final Mutex markLock;
+
+    /** {@code archiving} is whether {@code archive_mode} is other than off. */
+    public ArchiveQueue(Host host, Path walDirectory, boolean archiving) {
+        this.disk = host.disk();
+        this.walDirectory = walDirectory;
+        this.directory = walDirectory.resolve(DIRECTORY_NAME);
+        this.archiving = archiving;
+        this.markLock = host.newMutex();
+    }
+
+    /** Makes the folder if a copy left it out, and makes the marks durable that a killed process may have left. */
+    public void prepare() {
+        if (!disk.exists(directory)) {
+            disk.createDirectories(directory);
+            disk.syncDirectory(walDirectory);
+        } else if (archiving) {
+            disk.syncDirectory(directory);
+        }
+    }
+
+    public boolean isArchiving() {
+        return archiving;
+    }
+
+    Path fileOf(String name) {
+        return walDirectory.resolve(name);
+    }
+
+    /** Queues a finished file that has no mark. This needs no sync: a start or a checkpoint does it again. */
+    public void offer(String name) {
+        if (!archiving) {
+            return;
+        }
+        markLock.lock();
+        try {
+            if (!isDone(name)) {
+                touch(name + READY);
+            }
+        } catch (DiskException e) {
+            LOG.warn("{}; the next checkpoint will try again", e.getMessage());
+        } finally {
+            markLock.unlock();
+        }
+    }
+
+    public void markDone(String name) {
+        markLock.lock();
+        try {
+            if (isReady(name)) {
+                disk.rename(directory.resolve(name + READY), directory.resolve(name + DONE));
+            } else {
+                touch(name + DONE);
+            }
+        } finally {
+            markLock.unlock();
+        }
+        // A crash before this has the file archived a second time.
+        disk.syncDirectory(directory);
+    }
+
+    public boolean isReady(String name) {
+        return disk.exists(directory.resolve(name + READY));
+    }
+
+    public boolean isDone(String name) {
+        return disk.exists(directory.resolve(name + DONE));
+    }
+
+    /** Whether a finished file must stay, because the archive does not have it yet. */
+    public boolean holdsBack(String name) {
+        return archiving && !isDone(name);
+    }
+
+    /** History files first, so that others learn of a new timeline soon; then in the order of the log. */
+    List<String> waiting() {
+        return disk.list(directory).stream()
+                .filter(mark -> mark.endsWith(READY))
+                .map(ArchiveQueue::markedName)
+                .filter(name -> LogLayout.isSegmentOrPartial(name) || LogLayout.isHistoryName(name))
+                .sorted(Comparator.comparing(name -> !LogLayout.isHistoryName(name)))
+                .toList();
+    }
+
+    void forgetReady(String name) {
+        disk.delete(directory.resolve(name + READY));
+    }
+
+    /** Deletes the marks of files that are gone. */
+    public void forgetRemovedFiles() {
+        forgetIf(name -> !disk.exists(fileOf(name)));
+    }
+
+    /** Deletes every mark, durably. Those in a backup speak of the original's files, not of the copies. */
+    public void forgetAll() {
+        forgetIf(name -> true);
+        disk.syncDirectory(directory);
+    }
+
+    private void forgetIf(Predicate<String> obsolete) {
+        for (String mark : disk.list(directory)) {
+            if ((mark.endsWith(READY) || mark.endsWith(DONE)) && obsolete.test(markedName(mark))) {
+                disk.delete(directory.resolve(mark));
+            }
+        }
+    }
+
+    private static String markedName(String mark) {
+        return mark.substring(0, mark.lastIndexOf('.'));
+    }
+
+    private void touch(String mark) {
+        disk.open(directory.resolve(mark), StandardOpenOption.CREATE, StandardOpenOption.WRITE)
+                .close();
+    }
+}

@@ -1,0 +1,17 @@
+package dev.miniwal.checkpointer.internal.archive;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Where recovery gets files. */
+public interface ArchiveSource {
+    /** A path at which the file can be read until the next call, or nothing if the archive lacks it. */
+    Optional<Path> fetch(String fileName);
+
+    /** All the names in the archive, if it can tell. */
+    Optional<List<String>> list();
+
+    /** Deletes whatever {@link #fetch} left behind. */
+    default void tidy() {}
+}

@@ -1,0 +1,45 @@
+package dev.miniwal.checkpointer.internal.archive;
+
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.host.Host;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code restore_command}, for which failing is the normal way to say that the archive lacks a file. */
+public final class RestoreCommand implements ArchiveSource {
+    /** Above this, the status is the shell's: the command was not found, or a signal ended it. */
+    private static final int HIGHEST_OWN_STATUS = 125;
+
+    private final Disk disk;
+    private final ShellCommand command;
+    private final Path fetched;
+
+    public RestoreCommand(Host host, Path root, String template) {
+        this.disk = host.disk();
+        this.command = new ShellCommand(host, root, template);
+        this.fetched = root.resolve("pg_wal").resolve("RECOVERYXLOG");
+    }
+
+    @Override
+    public Optional<Path> fetch(String fileName) {
+        tidy();
+        ShellCommand.Result result = command.run(fileName, fetched);
+        if (result.status() > HIGHEST_OWN_STATUS) {
+            // Taking this for the end of the archive would open a database that is short of data.
+            throw new WalException("could not restore " + fileName + ": " + result.describe("restore_command"));
+        }
+        return Optional.of(fetched).filter(path -> result.status() == 0 && disk.exists(path));
+    }
+
+    @Override
+    public Optional<List<String>> list() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void tidy() {
+        disk.delete(fetched);
+    }
+}

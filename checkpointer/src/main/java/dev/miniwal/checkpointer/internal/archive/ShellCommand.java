@@ -1,0 +1,87 @@
+package dev.miniwal.checkpointer.internal.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.WaitQueue;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Runs a setting's command in the data directory. {@code %f} becomes a file's name and {@code %p} its path
+ * <i>relative</i> to that directory. Both consist of letters, digits, dots, underscores and slashes, so whatever the
+ * directory is called, nothing reaches the shell that it could misread.
+ */
+final class ShellCommand {
+    /** How a command ended, with the last of what it printed. */
+    record Result(int status, String output) {
+        String describe(String setting) {
+            return setting + " exited with status " + status + (output.isBlank() ? "" : ": " + output.strip());
+        }
+    }
+
+    private static final Pattern PLACEHOLDER = Pattern.compile("%[fp%]");
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    private static final int KEPT_OUTPUT_CHARS = 1000;
+
+    private final Host host;
+    private final Path root;
+    private final String template;
+
+    ShellCommand(Host host, Path root, String template) {
+        this.host = host;
+        this.root = root;
+        this.template = template;
+    }
+
+    /** Waits for the command however long it takes, and kills it if the engine stops first. */
+    Result run(String fileName, Path file) {
+        if (!root.getFileSystem().equals(FileSystems.getDefault())) {
+            throw new WalException("a command cannot reach files on this file system; use archive_directory");
+        }
+        Map<String, String> values =
+                Map.of("%f", fileName, "%p", root.relativize(file).toString(), "%%", "%");
+        String line = PLACEHOLDER
+                .matcher(template)
+                .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(values.get(found.group()))));
+        try {
+            host.fuse().check();
+            return await(new ProcessBuilder("/bin/sh", "-c", line)
+                    .directory(root.toFile())
+                    .redirectErrorStream(true)
+                    .start());
+        } catch (IOException e) {
+            throw new WalException("could not run \"" + line + "\": " + e.getMessage(), e);
+        }
+    }
+
+    private Result await(Process process) throws IOException {
+        try (InputStream printed = process.getInputStream()) {
+            process.getOutputStream().close();
+            WaitQueue pause = host.newWaitQueue();
+            StringBuilder output = new StringBuilder();
+            boolean ended;
+            do {
+                ended = pause.await(() -> !process.isAlive(), POLL_NANOS);
+                output.append(new String(printed.readNBytes(printed.available()), UTF_8));
+                output.delete(0, Math.max(0, output.length() - KEPT_OUTPUT_CHARS));
+            } while (!ended);
+            return new Result(process.exitValue(), output.toString());
+        } finally {
+            if (process.isAlive()) {
+                List<ProcessHandle> children = process.descendants().toList();
+                process.destroyForcibly();
+                children.forEach(ProcessHandle::destroyForcibly);
+            }
+        }
+    }
+}

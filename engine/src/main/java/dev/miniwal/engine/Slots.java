@@ -1,0 +1,72 @@
+package dev.miniwal.engine;
+
+import dev.miniwal.checkpointer.SlotException;
+import dev.miniwal.checkpointer.SlotStatus;
+import dev.miniwal.checkpointer.internal.slot.Slot;
+import dev.miniwal.checkpointer.internal.slot.SlotTable;
+import dev.miniwal.engine.internal.run.RunningEngine;
+import dev.miniwal.engine.settings.ArchiveSettings;
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.internal.write.Log;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * The replication slots of a running {@link Engine}. A slot keeps the log from a position on, across restarts, until it
+ * is advanced, dropped, or lost to {@code max_slot_wal_keep_size}. Every change is durable when its call returns, and a
+ * refusal is a {@link SlotException}. Safe for any thread.
+ */
+public final class Slots {
+    private final RunningEngine engine;
+    private final SlotTable table;
+
+    Slots(RunningEngine engine) {
+        this.engine = engine;
+        this.table = engine.parts().slots();
+    }
+
+    /** In order of name. */
+    public List<SlotStatus> list() {
+        return table.all().stream().map(this::explain).toList();
+    }
+
+    /**
+     * Creates a slot.
+     *
+     * @param name up to 63 lower-case letters, digits and underscores
+     * @param reserve whether it keeps the log at once, from the latest redo point, and not only once it is followed
+     */
+    public SlotStatus create(String name, boolean reserve) {
+        engine.requirePrimary();
+        int limit = engine.parts().settings().get().get(ArchiveSettings.MAX_REPLICATION_SLOTS);
+        return explain(table.create(name, limit, () -> reserve ? firstPosition() : 0));
+    }
+
+    /** Lets go of the log before a position, or before the flush position if that is lower, and returns which. */
+    public Lsn advance(String name, Lsn upTo) {
+        long flushedLsn = engine.primary().log().flushedLsn();
+        return new Lsn(table.advance(
+                        name,
+                        Collections.min(List.of(upTo, new Lsn(flushedLsn))).value())
+                .restartLsn());
+    }
+
+    public void drop(String name) {
+        table.drop(name);
+    }
+
+    /** Starts to read from the slot's position. A slot has one reader at a time. */
+    public SlotReader follow(String name) {
+        engine.requirePrimary();
+        return new SlotReader(engine, table.follow(name, this::firstPosition));
+    }
+
+    /** Durable, and still there: no checkpoint removes what lies past the control file's redo point. */
+    private long firstPosition() {
+        return engine.parts().control().data().redoLsn();
+    }
+
+private SlotStatus explain(Slot slot) {
+        return engine.parts().housekeeping().explain(slot, engine.role().writtenLsn());
+    }
+}

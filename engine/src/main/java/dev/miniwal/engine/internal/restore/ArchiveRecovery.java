@@ -1,0 +1,302 @@
+package dev.miniwal.engine.internal.restore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.miniwal.checkpointer.internal.ControlData;
+import dev.miniwal.checkpointer.internal.ControlData.Consistency;
+import dev.miniwal.checkpointer.internal.ControlFile;
+import dev.miniwal.checkpointer.internal.Restartpoints;
+import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
+import dev.miniwal.checkpointer.internal.slot.SlotTable;
+import dev.miniwal.engine.internal.commit.TransactionIds;
+import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.internal.options.Options;
+import dev.miniwal.engine.internal.recovery.Recovery;
+import dev.miniwal.engine.internal.recovery.Redo;
+import dev.miniwal.engine.internal.recovery.Survey;
+import dev.miniwal.engine.settings.ArchiveSettings;
+import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.state.DurableState;
+import dev.miniwal.engine.state.StateContext;
+import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.internal.format.CheckpointPayload;
+import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.wal.internal.read.LogEnd;
+import dev.miniwal.wal.internal.segment.SegmentDirectory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Replays an archive into a directory: a backup that is being restored, or a standby. For one thread at a time.
+ *
+ * <p>A restore reads twice, like any recovery, so a gap or a missed target is found before anything changes. A standby
+ * cannot, as its log has no end. Either can crash and start again: the control file says how far it must then get.
+ */
+public final class ArchiveRecovery {
+    /** What it works with. */
+    public record Context(
+            Host host,
+            DataFiles files,
+            Settings settings,
+            ControlFile control,
+            DurableState state,
+            TransactionIds ids,
+            SlotTable slots,
+            ArchiveQueue archiveQueue,
+            Restartpoints restartpoints) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(ArchiveRecovery.class);
+
+    private final Context context;
+    private final Disk disk;
+    private final Shelves shelves;
+    private final Route route;
+    private final Redo redo;
+    private final RestoredFiles restored;
+    private final RestoreReader reader;
+    private final Promotion promotion;
+    private @Nullable LogRecord latestCheckpoint;
+    private boolean hasLabel;
+
+    private ArchiveRecovery(Context context, Shelves shelves, Route route, TimelineHistory history, Redo redo) {
+        boolean archivesAgain = context.settings().get(ArchiveSettings.ARCHIVE_MODE) == ArchiveSettings.Mode.ALWAYS;
+        this.context = context;
+        this.disk = context.host().disk();
+        this.shelves = shelves;
+        this.route = route;
+        this.redo = redo;
+        this.restored = new RestoredFiles(context.host(), shelves.wal(), route, context.archiveQueue(), archivesAgain);
+        this.reader = new RestoreReader(shelves, route, history, restored);
+        this.promotion = new Promotion(context.host(), context.files(), context.archiveQueue());
+        this.hasLabel = route.fromBackup();
+    }
+
+    /** Whether the directory has a signal file, is a backup, or is in the middle of such a recovery. */
+    public static boolean isCalledFor(Disk disk, DataFiles files, ControlData control) {
+        return disk.exists(files.recoverySignal())
+                || disk.exists(files.standbySignal())
+                || control.isInArchiveRecovery()
+                || BackupLabel.read(disk, files)
+                        .filter(label -> label.isInACopy(disk, files))
+                        .isPresent();
+    }
+
+    /** Checks what can be checked, and readies the directory for replay. */
+    public static ArchiveRecovery begin(Context context, StateContext stateContext) {
+        Host host = context.host();
+        DataFiles files = context.files();
+        Shelves shelves =
+                new Shelves(host.disk(), files.wal(), Options.archiveSource(context.settings(), host, files.root()));
+        if (shelves.archive().isEmpty()
+                && (host.disk().exists(files.recoverySignal()) || host.disk().exists(files.standbySignal()))) {
+            throw new WalException(
+                    "\"" + files.root() + "\" has a signal file, so restore_command or archive_directory must be set");
+        }
+        Redo redo = new Redo(host, context.state());
+        redo.requireRightState(files, context.control().data());
+        context.state().open(stateContext);
+        Route route = planRoute(context);
+        TimelineHistory history = route.chooseHistory(shelves, wantedTimeline(context));
+        if (!route.standby()) {
+            try (RestoreReader survey =
+                    new RestoreReader(shelves, route, history, (timeline, segment, file, archived) -> file)) {
+                Stream.iterate(survey.next(), Objects::nonNull, previous -> survey.next())
+                        .forEach(redo::check);
+                survey.requireProperEnd(true);
+            }
+        }
+        ArchiveRecovery recovery = new ArchiveRecovery(context, shelves, route, history, redo);
+        recovery.prepare();
+        return recovery;
+    }
+
+    private static String wantedTimeline(Context context) {
+        return context.settings().get(ArchiveSettings.RECOVERY_TARGET_TIMELINE).orElse("latest");
+    }
+
+    private static Route planRoute(Context context) {
+        Disk disk = context.host().disk();
+        ControlData control = context.control().data();
+        RecoveryTarget target = RecoveryTarget.of(context.settings());
+        boolean standby = disk.exists(context.files().standbySignal());
+        Optional<BackupLabel> label = BackupLabel.read(disk, context.files());
+        if (label.isPresent()) {
+            BackupLabel start = label.get();
+            return new Route(
+                    control.log().onTimeline(start.timeline()),
+                    start.redoLsn(),
+                    true,
+                    new Consistency(start.checkpointLsn(), start.timeline()),
+                    target,
+                    standby);
+        }
+        Consistency consistency = control.consistency();
+        if (!control.isInArchiveRecovery()) {
+            // If this directory crashed, its state may hold anything up to the end of its own log.
+            Survey own = Survey.of(context.host(), context.files(), control, record -> {});
+            long ownEndLsn = Math.max(own.end().goodUpToLsn(), own.remains().witnessLsn());
+            consistency = new Consistency(
+                    Math.max(control.checkpointEndLsn(), ownEndLsn),
+                    control.checkpoint().timeline());
+        }
+        return new Route(control.log(), control.redoLsn(), false, consistency, target, standby);
+    }
+
+    private void prepare() {
+        LOG.info(
+                "starting {} at {}",
+                route.standby() ? "as a standby" : "recovery from the archive",
+                Lsn.format(route.redoLsn()));
+        // Whoever copied these files here has probably not synced them.
+        syncTree(context.files().root());
+        context.archiveQueue().prepare();
+        promotion.undoUnfinished(restored.directory());
+        context.control()
+                .write(context.control().data().inUseBy(context.state().name()).consistentAt(route.consistency()));
+        if (hasLabel) {
+            restored.dropCopiedLeftovers(route.redoLsn());
+        }
+        restored.keep(reader.history());
+        context.slots().loseBelow(Long.MAX_VALUE, "the directory is being recovered from an archive");
+        context.ids().continueFrom(context.control().data().checkpoint().nextXid());
+    }
+
+    private void syncTree(Path directory) {
+        for (String name : disk.list(directory)) {
+            Path path = directory.resolve(name);
+            BasicFileAttributes kind =
+                    disk.perform("look up", path, () -> Files.readAttributes(path, BasicFileAttributes.class));
+            // Closing the lock's file would give up the lock.
+            if (kind.isRegularFile() && !path.equals(context.files().lock())) {
+                disk.syncFile(path);
+            } else if (kind.isDirectory() && !name.equals("lost+found")) {
+                syncTree(path);
+            }
+        }
+        disk.syncDirectory(directory);
+    }
+
+    /** Replays until the target, or the end of what is there now. */
+    public void replayAvailable() {
+        do {
+            for (LogRecord record = reader.next(); record != null; record = reader.next()) {
+                replay(record);
+            }
+        } while (!reader.isAtTarget() && followNewerTimeline());
+    }
+
+    private void replay(LogRecord record) {
+        TransactionIds ids = context.ids();
+        long transactionId = TransactionIds.widen(record.xid(), ids.next());
+        ids.continueFrom(Math.max(ids.next(), transactionId + 1));
+        redo.check(record);
+        redo.apply(record, transactionId);
+        boolean isCheckpoint =
+                RecordKind.CHECKPOINT_ONLINE.matches(record) || RecordKind.CHECKPOINT_SHUTDOWN.matches(record);
+        if (isCheckpoint) {
+            latestCheckpoint = record;
+            ids.continueFrom(
+                    Math.max(ids.next(), CheckpointPayload.decode(record.data()).nextXid()));
+        }
+        if (hasLabel && !reader.awaitsBackupEnd()) {
+            takeRestartpoint();
+            // The control file has taken over from the label. A crash before this only replays the backup again.
+            Path label = context.files().backupLabel();
+            disk.rename(label, label.resolveSibling(label.getFileName() + ".old"));
+            disk.syncDirectory(context.files().root());
+            hasLabel = false;
+        } else if (!hasLabel
+                && isCheckpoint
+                && record.start().value() > context.control().data().checkpointLsn()) {
+            takeRestartpoint();
+        }
+    }
+
+    private void takeRestartpoint() {
+        Consistency replayed = replayedPoint();
+        promotion.removeFilesOffThePath(restored.directory(), reader.history(), replayed.timeline());
+        context.restartpoints().take(requireNonNull(latestCheckpoint), replayed, restored.directory());
+    }
+
+    private Consistency replayedPoint() {
+        return new Consistency(reader.endLsn(), reader.history().timelineAt(reader.endLsn() - 1));
+    }
+
+    /** What a flush of the log is to a primary: before the state writes a change, say that replay must get this far. */
+    public void requireReplayUpTo(long lsn) {
+        ControlData control = context.control().data();
+        if (!reader.awaitsBackupEnd()
+                && lsn > control.consistency().lsn()
+                && reader.endLsn() > control.consistency().lsn()) {
+            context.control().write(control.consistentAt(replayedPoint()));
+        }
+    }
+
+    private boolean followNewerTimeline() {
+        int current = reader.history().timeline();
+        if (!route.standby() || !wantedTimeline(context).equals("latest")) {
+            return false;
+        }
+        Optional<TimelineHistory> newer = shelves.history(shelves.newestTimeline(current))
+                .filter(history -> history.timeline() > current && history.endOf(current) >= reader.endLsn());
+        newer.ifPresent(history -> {
+            LOG.info("following timeline {} from {}", history.timeline(), Lsn.format(history.beginLsn()));
+            restored.keep(history);
+            reader.switchTo(history);
+        });
+        return newer.isPresent();
+    }
+
+    /** Ends replay, and makes the first segment of a new timeline. A checkpoint on it must follow, then {@link Promotion#finish}. */
+    public Recovery.Outcome fork() {
+        reader.requireProperEnd(false);
+        long endLsn = reader.endLsn();
+        String reason = (reader.isAtTarget() ? route.target() : RecoveryTarget.NONE).description();
+        TimelineHistory history =
+                reader.history().fork(shelves.newestTimeline(reader.history().timeline()) + 1, endLsn, reason);
+        reader.close();
+        LOG.info(
+                "recovery ends at {} ({}); the log goes on in timeline {}",
+                Lsn.format(endLsn),
+                reason,
+                history.timeline());
+        promotion.removeFilesOffThePath(
+                restored.directory(), reader.history(), replayedPoint().timeline());
+        SegmentDirectory directory = promotion.begin(
+                history, route.log(), restored.fileOf(route.log().layout().segmentEndingAt(endLsn)));
+        return new Recovery.Outcome(
+                directory,
+                new LogEnd(reader.lastRecordLsn(), endLsn, endLsn, 0, reason),
+                context.ids().next(),
+                true);
+    }
+
+    public boolean isStandby() {
+        return route.standby();
+    }
+
+    public boolean isAtTarget() {
+        return reader.isAtTarget();
+    }
+
+    /** Safe for any thread. */
+    public long replayLsn() {
+        return reader.endLsn();
+    }
+
+    /** Safe for any thread. */
+    public SegmentDirectory directory() {
+        return restored.directory();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.miniwal.engine.internal.restore;
+
+import dev.miniwal.checkpointer.internal.ControlData;
+import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.settings.TextFiles;
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.internal.format.LogLayout;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The file that tells a copy where to start its recovery. The copy's control file cannot, as it may have been copied
+ * after a later checkpoint than some of the data.
+ *
+ * <p>It lies in the data directory while a backup runs, so that any plain copy has it. That original must not take it
+ * for its own after a crash, so the label there also says where it was written.
+ *
+ * @param runningIn the original's real path; empty in the text that is handed to the user
+ */
+public record BackupLabel(long redoLsn, long checkpointLsn, int timeline, String runningIn) {
+    public static BackupLabel forLatestCheckpoint(ControlData control, Disk disk, DataFiles files) {
+        return new BackupLabel(
+                control.redoLsn(), control.checkpointLsn(), control.checkpoint().timeline(), placeOf(disk, files));
+    }
+
+    static Optional<BackupLabel> read(Disk disk, DataFiles files) {
+        if (!disk.exists(files.backupLabel())) {
+            return Optional.empty();
+        }
+        String text = TextFiles.decode(disk.read(files.backupLabel()));
+        Function<String, String> required = pattern -> field(text, pattern)
+                .orElseThrow(() -> new WalException("\"" + files.backupLabel()
+                        + "\" is damaged: it has no valid line for " + pattern.substring(0, pattern.indexOf(':'))));
+        String lsn = "(\\p{XDigit}{1,8}/\\p{XDigit}{1,8})( .*)?";
+        return Optional.of(new BackupLabel(
+                Lsn.parse(required.apply("START WAL LOCATION: " + lsn)).value(),
+                Lsn.parse(required.apply("CHECKPOINT LOCATION: " + lsn)).value(),
+                Integer.parseInt(required.apply("START TIMELINE: ([1-9]\\d{0,8})\\s*")),
+                field(text, "RUNNING IN: (.*)").orElse("")));
+    }
+
+    private static Optional<String> field(String text, String pattern) {
+        return text.lines()
+                .map(Pattern.compile(pattern)::matcher)
+                .filter(Matcher::matches)
+                .map(line -> line.group(1))
+                .findFirst();
+    }
+
+    private static String placeOf(Disk disk, DataFiles files) {
+        return disk.perform("look up", files.root(), files.root()::toRealPath)
+                .toString()
+                .replaceAll("\\R", " ");
+    }
+
+    boolean isInACopy(Disk disk, DataFiles files) {
+        return !runningIn.equals(placeOf(disk, files));
+    }
+
+    public BackupLabel forCopies() {
+        return new BackupLabel(redoLsn, checkpointLsn, timeline, "");
+    }
+
+    public String format(LogLayout layout, String title) {
+        return "START WAL LOCATION: " + Lsn.format(redoLsn) + " (file "
+                + layout.fileName(timeline, layout.segmentOf(redoLsn)) + ")\n"
+                + "CHECKPOINT LOCATION: " + Lsn.format(checkpointLsn) + "\n"
+                + "LABEL: " + title + "\n"
+                + "START TIMELINE: " + timeline + "\n"
+                + (runningIn.isEmpty() ? "" : "RUNNING IN: " + runningIn + "\n");
+    }
+}

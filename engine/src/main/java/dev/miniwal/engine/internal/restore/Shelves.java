@@ -1,0 +1,39 @@
+package dev.miniwal.engine.internal.restore;
+
+import dev.miniwal.checkpointer.internal.archive.ArchiveSource;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.internal.format.LogLayout;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The two places where recovery looks for a file: first the archive, whose files are complete, then {@code pg_wal}. */
+record Shelves(Disk disk, Path wal, Optional<ArchiveSource> archive) {
+    Optional<Path> archived(String name) {
+        return archive.flatMap(source -> source.fetch(name));
+    }
+
+    Optional<Path> local(String name) {
+        return Optional.of(wal.resolve(name)).filter(disk::exists);
+    }
+
+    Optional<TimelineHistory> history(int timeline) {
+        String name = TimelineHistory.fileName(timeline);
+        return timeline == 1
+                ? Optional.of(new TimelineHistory(1, List.of()))
+                : archived(name).or(() -> local(name)).map(file -> TimelineHistory.parse(timeline, disk.read(file)));
+    }
+
+    /** The highest timeline that has a history file, counting up from a known one. */
+    int newestTimeline(int known) {
+        int newest = archive.flatMap(ArchiveSource::list).stream()
+                .flatMap(List::stream)
+                .filter(LogLayout::isHistoryName)
+                .mapToInt(LogLayout::timelineOf)
+                .reduce(known, Math::max);
+        while (history(newest + 1).isPresent()) {
+            newest++;
+        }
+        return newest;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.miniwal.engine.internal.run;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.miniwal.checkpointer.internal.Checkpointer;
+import dev.miniwal.engine.internal.restore.BackupLabel;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.host.Mutex;
+import dev.miniwal.wal.host.WaitQueue;
+import dev.miniwal.wal.internal.format.BackupEndPayload;
+import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.wal.internal.write.Log;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Brackets a plain copy of a running directory. The copy is a mixture of moments, and any page in it may be torn. What
+ * makes it usable is replay from the checkpoint at its start to the record at its end, with page images throughout.
+ */
+public final class BaseBackup {
+    /** What the end of a backup leaves the caller with. */
+    public record Stopped(long endLsn, String label) {}
+
+    private record Running(BackupLabel label, String title) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(BaseBackup.class);
+    private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    private final Parts parts;
+    private final Disk disk;
+    private final Log log;
+    private final Checkpointer checkpointer;
+    private final Mutex lock;
+    private @Nullable Running running;
+
+    BaseBackup(Parts parts, Log log, Checkpointer checkpointer) {
+        this.parts = parts;
+        this.disk = parts.host().disk();
+        this.log = log;
+        this.checkpointer = checkpointer;
+        this.lock = parts.host().newMutex();
+    }
+
+    /** Returns the redo point that the copy will recover from. */
+    public long start(String title) {
+        lock.lock();
+        try {
+            if (running != null) {
+                throw new IllegalStateException("the backup \"" + running.title() + "\" is already in progress");
+            }
+            // This turns page images on, so it comes before the checkpoint.
+            parts.housekeeping().keepForBackup(log.redoLsn());
+            checkpointer.checkpointNow();
+            BackupLabel label = BackupLabel.forLatestCheckpoint(parts.control().data(), disk, parts.files());
+            parts.housekeeping().keepForBackup(label.redoLsn());
+            disk.replace(
+                    parts.files().backupLabel(),
+                    label.format(log.identity().layout(), title).getBytes(UTF_8));
+            running = new Running(label, title);
+            return label.redoLsn();
+        } finally {
+            if (running == null) {
+                parts.housekeeping().releaseBackup();
+            }
+            lock.unlock();
+        }
+    }
+
+    public Stopped stop() {
+        lock.lock();
+        try {
+            if (running == null) {
+                throw new IllegalStateException("no backup is in progress");
+            }
+            removeLabel();
+            BackupLabel label = running.label();
+            String text = label.forCopies().format(log.identity().layout(), running.title());
+            long endLsn = log.newAssembler()
+                    .begin(RecordKind.BACKUP_END, 0)
+                    .data(new BackupEndPayload(label.redoLsn()).encode())
+                    .insert();
+            // Only a finished segment goes to the archive.
+            log.switchSegment();
+            running = null;
+            parts.housekeeping().releaseBackup();
+            return new Stopped(endLsn, text);
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Waits until the archive has the log up to a position. */
+    public void awaitArchived(long endLsn, BooleanSupplier cancelled) {
+        String name = log.identity().fileNameAt(endLsn - 1);
+        WaitQueue pause = parts.host().newWaitQueue();
+        boolean warned = false;
+        // A checkpoint may recycle the segment, and drop its mark, between two looks.
+        while (parts.archiveQueue().holdsBack(name)
+                && disk.exists(parts.files().wal().resolve(name))) {
+            if (pause.await(cancelled, POLL_NANOS)) {
+                throw new CancellationException(
+                        "the backup has ended, but cannot be used until " + name + " is archived");
+            }
+            if (!warned && parts.archiver().status().failure().isPresent()) {
+                LOG.warn("the backup is waiting for {} to be archived, and archiving is failing", name);
+                warned = true;
+            }
+        }
+    }
+
+    /** A backup does not outlive its engine. */
+    void removeLabel() {
+        if (disk.exists(parts.files().backupLabel())) {
+            disk.delete(parts.files().backupLabel());
+            disk.syncDirectory(parts.files().root());
+        }
+    }
+}
