@@ -10,6 +10,7 @@ import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.WalListener;
 import dev.miniwal.wal.host.Environment;
 import java.nio.file.Path;
@@ -104,6 +105,15 @@ public final class Database implements AutoCloseable {
         public Builder listener(WalListener listener) {
             engine.listener(listener);
             return this;
+        }
+
+        /**
+         * Makes the directory, which must be missing or empty, without opening it.
+         *
+         * @throws WalException if it holds other files, or is a data directory already
+         */
+        public void create() {
+            engine.declare(List.of(Storage.SHARED_BUFFERS)).create();
         }
 
         /**

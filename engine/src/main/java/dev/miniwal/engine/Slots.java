@@ -7,7 +7,6 @@ import dev.miniwal.checkpointer.internal.slot.SlotTable;
 import dev.miniwal.engine.internal.run.RunningEngine;
 import dev.miniwal.engine.settings.ArchiveSettings;
 import dev.miniwal.wal.Lsn;
-import dev.miniwal.wal.internal.write.Log;
 import java.util.Collections;
 import java.util.List;
 
@@ -66,7 +65,7 @@ public final class Slots {
         return engine.parts().control().data().redoLsn();
     }
 
-private SlotStatus explain(Slot slot) {
+    private SlotStatus explain(Slot slot) {
         return engine.parts().housekeeping().explain(slot, engine.role().writtenLsn());
     }
 }

@@ -23,7 +23,8 @@ public final class ControlDataCommand extends Subcommand {
         long nextXid = control.nextTransactionId();
         field("Control file format version", control.formatVersion());
         field("Database system identifier", control.systemId());
-        field("Database cluster state", control.shutDown() ? "shut down" : "in production");
+        String running = control.minimumRecoveryPoint().isPresent() ? "in archive recovery" : "in production";
+        field("Database cluster state", control.shutDown() ? "shut down" : running);
         field("Latest checkpoint location", control.checkpoint());
         field("Latest checkpoint's REDO location", control.redo());
         field("Latest checkpoint's REDO WAL file", control.redoSegment());
@@ -34,6 +35,7 @@ public final class ControlDataCommand extends Subcommand {
         field("Time of latest checkpoint", control.checkpointTime());
         field("Bytes per WAL segment", control.segmentSize());
         field("Last opened for the state", control.stateName().isEmpty() ? "none" : control.stateName());
+        control.minimumRecoveryPoint().ifPresent(lsn -> field("Minimum recovery ending location", lsn));
         control.salvagedAt().ifPresent(cut -> field("Cut by a salvage at", cut));
         return DONE;
     }

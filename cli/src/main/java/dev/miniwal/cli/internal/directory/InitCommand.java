@@ -2,9 +2,7 @@ package dev.miniwal.cli.internal.directory;
 
 import dev.miniwal.cli.internal.DirectoryOption;
 import dev.miniwal.cli.internal.Subcommand;
-import dev.miniwal.database.internal.function.SqlSettings;
-import dev.miniwal.engine.Engine;
-import dev.miniwal.engine.EngineBuilder;
+import dev.miniwal.database.Database;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -26,7 +24,7 @@ public final class InitCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        EngineBuilder builder = Engine.builder(directory.path()).declare(SqlSettings.ALL);
+        Database.Builder builder = Database.builder(directory.path());
         try {
             builder.segmentMegabytes(segmentMegabytes);
         } catch (IllegalArgumentException e) {

@@ -1,6 +1,7 @@
 package dev.miniwal.cli.internal.dump;
 
 import dev.miniwal.cli.internal.Progress;
+import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.Subcommand;
 import dev.miniwal.database.internal.storage.DescribedRecord;
 import dev.miniwal.database.internal.table.Keys;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.Stack;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,18 @@ public final class DumpCommand extends Subcommand {
     @Option(names = "--hex", description = "Add each record's bytes, field by field.")
     boolean hex;
 
+    @Option(
+            names = {"-f", "--follow"},
+            description = "At the end of the log, wait for more. Only what is durable is printed.")
+    boolean follow;
+
+    @Option(
+            names = "--slot",
+            paramLabel = "NAME",
+            description = "With --follow: start at this slot, and stop if it is lost. It is not advanced.")
+    @Nullable
+    String slot;
+
     /** Keeps {@code -z STARTSEG} from taking the segment as the option's value. */
     static final class AttachedValueOnly implements IParameterPreprocessor {
         @Override
@@ -99,11 +113,17 @@ public final class DumpCommand extends Subcommand {
         if (limit < 0) {
             throw wrongUsage("the limit cannot be negative");
         }
+        if (slot != null && !follow) {
+            throw wrongUsage("--slot goes with --follow");
+        }
+        Host host = new Host(Environment.system());
         Predicate<LogRecord> wanted = filter();
         RecordPrinter printer = printer();
-        try (SegmentSource source = new DirectorySource(new Host(Environment.system()).disk(), range.directory())) {
+        try (SegmentSource source = new DirectorySource(host.disk(), range.directory())) {
             LogIdentity log = range.identify(source);
-            LogWalk walk = new LogWalk(range, source, log, this::note);
+            Supplier<@Nullable LogRecord> walk = follow
+                    ? new Follower(host, range, source, log, slot, this::flushOrGiveUp)::next
+                    : new LogWalk(range, source, log, this::note)::next;
             try {
                 print(walk, wanted, printer);
             } finally {
@@ -113,11 +133,12 @@ public final class DumpCommand extends Subcommand {
         }
     }
 
-    private void print(LogWalk walk, Predicate<LogRecord> wanted, RecordPrinter printer) throws IOException {
+    private void print(Supplier<@Nullable LogRecord> walk, Predicate<LogRecord> wanted, RecordPrinter printer)
+            throws IOException {
         Progress progress = new Progress(err());
         long printed = 0;
         LogRecord record;
-        while (printed < limit && (record = walk.next()) != null) {
+        while (printed < limit && (record = walk.get()) != null) {
             if (statistics != null) {
                 progress.accept(record);
             }
@@ -134,6 +155,12 @@ public final class DumpCommand extends Subcommand {
         Set<Integer> managers = managerNames.stream().map(this::managerId).collect(Collectors.toSet());
         return record -> (managers.isEmpty() || managers.contains(record.resourceManager()))
                 && (xid == null || xid == record.xid());
+    }
+
+    private void flushOrGiveUp() {
+        if (out().checkError()) {
+            throw new Refusal("nobody reads the output any more");
+        }
     }
 
     private void note(String text) {

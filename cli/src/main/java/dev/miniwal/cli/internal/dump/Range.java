@@ -3,7 +3,11 @@ package dev.miniwal.cli.internal.dump;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.engine.DataDirectory;
 import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.internal.restore.ArchiveRecovery;
 import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.host.Disk;
+import dev.miniwal.wal.host.Environment;
+import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.read.PageCursor;
@@ -91,7 +95,13 @@ final class Range {
         return Optional.ofNullable(segments.getParent())
                 .map(DataFiles::new)
                 .filter(files -> files.wal().equals(segments) && Files.exists(files.control()))
+                .filter(Range::hasItsOwnLog)
                 .map(files -> DataDirectory.at(files.root()));
+    }
+
+    private static boolean hasItsOwnLog(DataFiles files) {
+        Disk disk = new Host(Environment.system()).disk();
+        return !ArchiveRecovery.isCalledFor(disk, files, files.readControl(disk).data());
     }
 
     boolean hasStart() {

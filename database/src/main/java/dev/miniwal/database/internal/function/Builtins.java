@@ -52,6 +52,7 @@ public final class Builtins {
         WalFunctions.define(FUNCTIONS, VIEWS);
         WalInspection.define(FUNCTIONS);
         SegmentFunctions.define(FUNCTIONS, VIEWS);
+        ArchiveFunctions.define(FUNCTIONS, VIEWS);
     }
 
     private Builtins() {}

@@ -95,7 +95,7 @@ final class WalFunctions {
         return endLsn;
     }
 
-    private static Rows listFiles(Path directory) {
+    static Rows listFiles(Path directory) {
         List<Object[]> rows = new ArrayList<>();
         try (Stream<Path> files = Files.list(directory)) {
             for (Path file : files.sorted().toList()) {

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,8 +33,9 @@ final class WalInspection {
     }
 
     private static Stream<LogRecord> records(Arguments a) {
-        Lsn flushed = a.engine().flushLsn();
-        if (a.lsn(0).compareTo(a.engine().insertLsn()) > 0) {
+        Optional<Lsn> replayed = a.engine().replayLsn().filter(lsn -> a.engine().isInRecovery());
+        Lsn flushed = replayed.orElseGet(a.engine()::flushLsn);
+        if (a.lsn(0).compareTo(replayed.orElseGet(a.engine()::insertLsn)) > 0) {
             throw INVALID_PARAMETER_VALUE.error(
                     "WAL start LSN " + a.lsn(0) + " lies beyond the log, which is flushed to " + flushed);
         } else if (a.lsn(0).compareTo(a.lsn(1)) > 0) {

@@ -11,6 +11,7 @@ import static dev.miniwal.database.internal.SqlState.QUERY_CANCELED;
 import static dev.miniwal.database.internal.SqlState.TRANSACTION_RESOLUTION_UNKNOWN;
 import static java.util.Objects.requireNonNull;
 
+import dev.miniwal.checkpointer.SlotException;
 import dev.miniwal.database.internal.SqlState;
 import dev.miniwal.database.internal.storage.page.DamagedPageException;
 import dev.miniwal.database.sql.SqlException;
@@ -19,6 +20,7 @@ import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.OutcomeUnknownException;
 import dev.miniwal.wal.RecordTooLargeException;
+import dev.miniwal.wal.RecoveryInProgressException;
 import dev.miniwal.wal.WalException;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
@@ -61,6 +63,17 @@ final class Failures {
             return failure.getCause() == null ? ADMIN_SHUTDOWN : CRASH_SHUTDOWN;
         } else if (failure instanceof DamagedPageException) {
             return DATA_CORRUPTED;
+        } else if (failure instanceof RecoveryInProgressException) {
+            return SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE;
+        } else if (failure instanceof SlotException refusal) {
+            return switch (refusal.reason()) {
+                case BAD_NAME -> SqlState.INVALID_NAME;
+                case EXISTS -> SqlState.DUPLICATE_OBJECT;
+                case MISSING -> SqlState.UNDEFINED_OBJECT;
+                case TOO_MANY -> SqlState.CONFIGURATION_LIMIT_EXCEEDED;
+                case IN_USE -> SqlState.OBJECT_IN_USE;
+                case UNUSED, LOST, BACKWARDS -> SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE;
+            };
         } else if (failure instanceof RecordTooLargeException) {
             return PROGRAM_LIMIT_EXCEEDED;
         } else if (failure instanceof DiskException) {

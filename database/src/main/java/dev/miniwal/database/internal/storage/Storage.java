@@ -7,9 +7,12 @@ import dev.miniwal.engine.EngineBuilder;
 import dev.miniwal.engine.Transaction;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.Unit;
+import dev.miniwal.wal.RecoveryInProgressException;
+import dev.miniwal.wal.host.Mutex;
 import dev.miniwal.wal.host.WaitQueue;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** The tables of one data directory, and the engine under them. Safe for any thread. It has no thread of its own. */
 public final class Storage implements AutoCloseable {
@@ -24,13 +27,18 @@ public final class Storage implements AutoCloseable {
 
     private final Engine engine;
     private final Relations relations;
-    private final Transactions transactions;
+    private final TableState state;
+    private final Mutex openingLock;
     private final AtomicBoolean closing = new AtomicBoolean();
+
+    /** Null until recovery is over and somebody needs the tables. */
+    private volatile @Nullable Transactions transactions;
 
     private Storage(Engine engine, TableState state) {
         this.engine = engine;
         this.relations = state.relations();
-        this.transactions = state.transactions();
+        this.state = state;
+        this.openingLock = engine.host().newMutex();
     }
 
     /** Declares {@link #SHARED_BUFFERS}, makes the tables the engine's state, and opens the engine. */
@@ -39,7 +47,9 @@ public final class Storage implements AutoCloseable {
         Engine engine = builder.declare(List.of(SHARED_BUFFERS)).state(state).open();
         try {
             Storage storage = new Storage(engine, state);
-            storage.session(() -> {}).removeOrphans();
+            if (!engine.isInRecovery()) {
+                storage.openTables();
+            }
             return storage;
         } catch (RuntimeException | Error e) {
             engine.abandon();
@@ -59,20 +69,41 @@ public final class Storage implements AutoCloseable {
      *     StorageSession#wake}, and between the pages of a scan or a vacuum
      */
     public StorageSession newSession(Runnable checkCancelled) {
-        return session(checkCancelled);
+        Transactions open = transactions;
+        return open != null
+                ? session(open, checkCancelled)
+                : new StandbySession(() -> session(openTables(), checkCancelled));
     }
 
-    private TableSession session(Runnable checkCancelled) {
+    private Transactions openTables() {
+        if (engine.isInRecovery()) {
+            throw new RecoveryInProgressException();
+        }
+        openingLock.lock();
+        try {
+            Transactions open = transactions;
+            if (open == null) {
+                open = state.transactions();
+                session(open, () -> {}).removeOrphans();
+                transactions = open;
+            }
+            return open;
+        } finally {
+            openingLock.unlock();
+        }
+    }
+
+    private TableSession session(Transactions open, Runnable checkCancelled) {
         Transaction log = engine.newTransaction();
         WaitQueue wakeUps = engine.host().newWaitQueue();
-        return new TableSession(relations, new Participant(transactions, () -> log, wakeUps, checkCancelled));
+        return new TableSession(relations, new Participant(open, () -> log, wakeUps, checkCancelled));
     }
 
     /** Closes the engine. It may be called again, and after the engine has stopped. */
     @Override
     public void close() {
         try (engine) {
-            if (engine.isRunning() && closing.compareAndSet(false, true)) {
+            if (engine.isRunning() && !engine.isInRecovery() && closing.compareAndSet(false, true)) {
                 relations.close(engine.newTransaction());
             }
         }

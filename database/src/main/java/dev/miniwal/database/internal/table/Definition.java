@@ -2,7 +2,7 @@ package dev.miniwal.database.internal.table;
 
 import static dev.miniwal.database.internal.SqlState.quote;
 import static dev.miniwal.database.internal.SqlState.unsupported;
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.database.internal.type.Type;
 import dev.miniwal.database.sql.SqlType;
@@ -44,10 +44,13 @@ public record Definition(String name, List<Attribute> columns, List<Integer> key
         Bytes<byte[]> out = Bytes.allocateElasticOnHeap();
         out.writeStopBit(FORMAT).writeStopBit(columns.size());
         for (Attribute column : columns) {
-            out.writeUtf8(column.name).writeStopBit(column.type.base().oid()).writeStopBit(column.type.modifier());
-            out.writeBoolean(column.notNull).writeBoolean(column.serial).writeUtf8(column.defaultSql);
+            writeText(out, column.name);
+            out.writeStopBit(column.type.base().oid()).writeStopBit(column.type.modifier());
+            out.writeBoolean(column.notNull).writeBoolean(column.serial);
+            writeText(out, column.defaultSql);
         }
-        out.writeUtf8(keyName).writeStopBit(key.size());
+        writeText(out, keyName);
+        out.writeStopBit(key.size());
         key.forEach(column -> out.writeStopBit(column.longValue()));
         return out.toByteArray();
     }
@@ -60,15 +63,27 @@ public record Definition(String name, List<Attribute> columns, List<Integer> key
         }
         List<Attribute> columns = new ArrayList<>();
         for (long left = in.readStopBit(); left > 0; left--) {
-            String column = requireNonNull(in.readUtf8());
+            String column = readText(in);
             Type type = new Type(SqlType.ofOid((int) in.readStopBit()).orElseThrow(), (int) in.readStopBit());
-            columns.add(new Attribute(column, type, in.readBoolean(), in.readBoolean(), requireNonNull(in.readUtf8())));
+            columns.add(new Attribute(column, type, in.readBoolean(), in.readBoolean(), readText(in)));
         }
-        String keyName = requireNonNull(in.readUtf8());
+        String keyName = readText(in);
         List<Integer> key = new ArrayList<>();
         for (long left = in.readStopBit(); left > 0; left--) {
             key.add((int) in.readStopBit());
         }
         return new Definition(name, columns, key, keyName);
+    }
+
+    /** Chronicle's own {@code writeUtf8} prints a complaint on a JVM without flags. */
+    private static void writeText(Bytes<?> out, String text) {
+        byte[] bytes = text.getBytes(UTF_8);
+        out.writeStopBit(bytes.length).write(bytes);
+    }
+
+    private static String readText(Bytes<?> in) {
+        byte[] bytes = new byte[(int) in.readStopBit()];
+        in.read(bytes);
+        return new String(bytes, UTF_8);
     }
 }

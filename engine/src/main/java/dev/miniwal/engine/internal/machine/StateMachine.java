@@ -83,7 +83,7 @@ public final class StateMachine implements DurableState {
 
     /** The first use of Chronicle Bytes takes a good part of a second, which other start-up work can hide. */
     public static void warmUp() {
-        Bytes.allocateElasticOnHeap().writeUtf8("warm").clear();
+        Bytes.allocateElasticOnHeap().writeLong(0).clear();
     }
 
     @Override

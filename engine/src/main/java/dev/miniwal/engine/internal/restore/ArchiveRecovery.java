@@ -108,16 +108,20 @@ public final class ArchiveRecovery {
         context.state().open(stateContext);
         Route route = planRoute(context);
         TimelineHistory history = route.chooseHistory(shelves, wantedTimeline(context));
+        Consistency committed = route.consistency();
         if (!route.standby()) {
             try (RestoreReader survey =
                     new RestoreReader(shelves, route, history, (timeline, segment, file, archived) -> file)) {
                 Stream.iterate(survey.next(), Objects::nonNull, previous -> survey.next())
                         .forEach(redo::check);
                 survey.requireProperEnd(true);
+                // The state has seen these records, and may skip work that a later one undoes. So no later try may stop
+                // short.
+                committed = survey.endPoint();
             }
         }
         ArchiveRecovery recovery = new ArchiveRecovery(context, shelves, route, history, redo);
-        recovery.prepare();
+        recovery.prepare(committed);
         return recovery;
     }
 
@@ -133,13 +137,11 @@ public final class ArchiveRecovery {
         Optional<BackupLabel> label = BackupLabel.read(disk, context.files());
         if (label.isPresent()) {
             BackupLabel start = label.get();
+            Consistency earliest = control.isInArchiveRecovery()
+                    ? control.consistency()
+                    : new Consistency(start.checkpointLsn(), start.timeline());
             return new Route(
-                    control.log().onTimeline(start.timeline()),
-                    start.redoLsn(),
-                    true,
-                    new Consistency(start.checkpointLsn(), start.timeline()),
-                    target,
-                    standby);
+                    control.log().onTimeline(start.timeline()), start.redoLsn(), true, earliest, target, standby);
         }
         Consistency consistency = control.consistency();
         if (!control.isInArchiveRecovery()) {
@@ -153,7 +155,7 @@ public final class ArchiveRecovery {
         return new Route(control.log(), control.redoLsn(), false, consistency, target, standby);
     }
 
-    private void prepare() {
+    private void prepare(Consistency mustReach) {
         LOG.info(
                 "starting {} at {}",
                 route.standby() ? "as a standby" : "recovery from the archive",
@@ -163,7 +165,7 @@ public final class ArchiveRecovery {
         context.archiveQueue().prepare();
         promotion.undoUnfinished(restored.directory());
         context.control()
-                .write(context.control().data().inUseBy(context.state().name()).consistentAt(route.consistency()));
+                .write(context.control().data().inUseBy(context.state().name()).consistentAt(mustReach));
         if (hasLabel) {
             restored.dropCopiedLeftovers(route.redoLsn());
         }
@@ -224,13 +226,9 @@ public final class ArchiveRecovery {
     }
 
     private void takeRestartpoint() {
-        Consistency replayed = replayedPoint();
+        Consistency replayed = reader.endPoint();
         promotion.removeFilesOffThePath(restored.directory(), reader.history(), replayed.timeline());
         context.restartpoints().take(requireNonNull(latestCheckpoint), replayed, restored.directory());
-    }
-
-    private Consistency replayedPoint() {
-        return new Consistency(reader.endLsn(), reader.history().timelineAt(reader.endLsn() - 1));
     }
 
     /** What a flush of the log is to a primary: before the state writes a change, say that replay must get this far. */
@@ -239,7 +237,7 @@ public final class ArchiveRecovery {
         if (!reader.awaitsBackupEnd()
                 && lsn > control.consistency().lsn()
                 && reader.endLsn() > control.consistency().lsn()) {
-            context.control().write(control.consistentAt(replayedPoint()));
+            context.control().write(control.consistentAt(reader.endPoint()));
         }
     }
 
@@ -272,7 +270,7 @@ public final class ArchiveRecovery {
                 reason,
                 history.timeline());
         promotion.removeFilesOffThePath(
-                restored.directory(), reader.history(), replayedPoint().timeline());
+                restored.directory(), reader.history(), reader.endPoint().timeline());
         SegmentDirectory directory = promotion.begin(
                 history, route.log(), restored.fileOf(route.log().layout().segmentEndingAt(endLsn)));
         return new Recovery.Outcome(

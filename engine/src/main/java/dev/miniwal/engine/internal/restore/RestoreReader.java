@@ -1,5 +1,6 @@
 package dev.miniwal.engine.internal.restore;
 
+import dev.miniwal.checkpointer.internal.ControlData.Consistency;
 import dev.miniwal.checkpointer.internal.archive.ArchiveSource;
 import dev.miniwal.engine.internal.recovery.Remains;
 import dev.miniwal.wal.DamagedLogException;
@@ -167,6 +168,11 @@ final class RestoreReader implements AutoCloseable {
 
     TimelineHistory history() {
         return history;
+    }
+
+    /** Where the reader is, with the timeline that it is on there. */
+    Consistency endPoint() {
+        return new Consistency(endLsn, history.timelineAt(endLsn - 1));
     }
 
     long lastRecordLsn() {

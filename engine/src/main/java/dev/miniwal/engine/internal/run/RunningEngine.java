@@ -76,10 +76,10 @@ public final class RunningEngine {
     }
 
     public void requirePrimary() {
- primary();
-}
+        primary();
+    }
 
- public Optional<Lsn> replayLsn() {
+    public Optional<Lsn> replayLsn() {
         return Optional.ofNullable(standby).map(replaying -> new Lsn(replaying.writtenLsn()));
     }
 
