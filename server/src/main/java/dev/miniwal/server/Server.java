@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
+import java.nio.channels.ServerSocketChannel;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -30,7 +30,7 @@ public final class Server implements AutoCloseable {
     /** Any user and database name will do. */
     private static final String NAME = "miniwal";
 
-    private final ServerSocket listener;
+    private final ServerSocketChannel listener;
     private final @Nullable String password;
     private final @Nullable Scram scram;
     private Postmaster postmaster;
@@ -44,6 +44,7 @@ public final class Server implements AutoCloseable {
 
     /** Serves a database on a free port of 127.0.0.1, to any user and with no password. */
     public static Server start(Database database) {
+        requireNonNull(database, "database");
         Server server = builder().listen();
         server.serve(database);
         return server;
@@ -64,7 +65,7 @@ public final class Server implements AutoCloseable {
      */
     public synchronized void serve(Database database) {
         requireNonNull(database, "database");
-        if (listener.isClosed()) {
+        if (!listener.isOpen()) {
             throw new IllegalStateException("the server is closed");
         }
         postmaster.stop();
@@ -73,12 +74,12 @@ public final class Server implements AutoCloseable {
 
     /** The port that it listens on. */
     public int port() {
-        return listener.getLocalPort();
+        return listener.socket().getLocalPort();
     }
 
     /** The URL for PostgreSQL's JDBC driver. It has no parameters, and so does not hold the password. */
     public String jdbcUrl() {
-        InetAddress address = listener.getInetAddress();
+        InetAddress address = listener.socket().getInetAddress();
         String host = (address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address).getHostAddress();
         return "jdbc:postgresql://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port() + "/" + NAME;
     }
@@ -104,9 +105,15 @@ public final class Server implements AutoCloseable {
         }
     }
 
-    private static ServerSocket bind(InetSocketAddress address) {
+    private static ServerSocketChannel bind(InetSocketAddress address) {
         try {
-            return new ServerSocket(address.getPort(), BACKLOG, address.getAddress());
+            ServerSocketChannel channel = ServerSocketChannel.open();
+            try {
+                return channel.bind(address, BACKLOG);
+            } catch (IOException e) {
+                channel.close();
+                throw e;
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(
                     "cannot listen on " + address.getHostString() + " port " + address.getPort() + ": "

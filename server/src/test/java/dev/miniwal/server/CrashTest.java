@@ -11,6 +11,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.miniwal.database.Database;
 import dev.miniwal.simdisk.model.Fault;
 import dev.miniwal.simdisk.model.When;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -90,6 +96,52 @@ class CrashTest extends WithServer {
     }
 
     @Test
+    void whereverThePowerFailsEachClientIsToldTheTruth() {
+        client().query("create table t (id int primary key)");
+        Map<Integer, String> answers = new ConcurrentHashMap<>();
+        AtomicInteger ids = new AtomicInteger();
+        for (int cut = 1; cut <= 10 * Integer.getInteger("miniwal.effort", 1); cut++) {
+            List<WireClient> writers = Stream.generate(this::client).limit(4).toList();
+            disk.inject(When.change().nth(1 + cut * 7 % 50), Fault.powerCut());
+            CompletableFuture.allOf(writers.stream()
+                            .map(writer -> CompletableFuture.runAsync(
+                                    () -> insertUntilBroken(writer, ids, answers), task -> new Thread(task).start()))
+                            .toArray(CompletableFuture[]::new))
+                    .join();
+            database.abandon();
+            disk.restart();
+            database = builder().open();
+            server.serve(database);
+
+            List<Integer> kept = database.connect().query("select id from t").stream()
+                    .map(row -> row.getInt(0))
+                    .toList();
+            assertThat(kept).containsAll(answered("INSERT", answers)).noneMatch(answered("ERROR", answers)::contains);
+        }
+        assertThat(answered("INSERT", answers)).isNotEmpty();
+        assertThat(answered("FATAL 08007", answers)).isNotEmpty();
+    }
+
+    private static void insertUntilBroken(WireClient client, AtomicInteger ids, Map<Integer, String> answers) {
+        try (client) {
+            String answer;
+            do {
+                int id = ids.incrementAndGet();
+                answer = client.query("insert into t values (" + id + ")");
+                answers.put(id, answer);
+            } while (!answer.endsWith(CLOSED));
+        } catch (UncheckedIOException reset) {
+            // A broken connection promises nothing.
+        }
+    }
+
+    private static List<Integer> answered(String start, Map<Integer, String> answers) {
+        return answers.keySet().stream()
+                .filter(id -> answers.get(id).startsWith(start))
+                .toList();
+    }
+
+    @Test
     void closingTheServerRollsBackAndLeavesTheDatabaseOpen() {
         WireClient idle = client();
         WireClient busy = client();
@@ -103,5 +155,8 @@ class CrashTest extends WithServer {
         assertThat(busy.replies()).isEqualTo("FATAL 57P01 | (closed)");
         assertThat(database.connect().query("select * from t")).isEmpty();
         assertThatThrownBy(() -> server.serve(database)).hasMessage("the server is closed");
+        try (Server next = Server.builder().port(server.port()).listen()) {
+            assertThat(next.jdbcUrl()).isEqualTo(server.jdbcUrl());
+        }
     }
 }

@@ -12,10 +12,13 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.temporal.Temporal;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -135,11 +138,38 @@ class JdbcTest extends WithServer {
     }
 
     @Test
-    void aQueryTimeoutCancels() throws SQLException {
+    void aQueryTimeoutCancelsAWaitForALock() throws SQLException {
+        statement.execute("create table t (n int); insert into t values (1)");
+        client().query("begin; update t set n = 2");
         statement.setQueryTimeout(1);
-        assertThatThrownBy(() -> statement.execute("select pg_sleep(3600)"))
+
+        assertThatThrownBy(() -> statement.execute("update t set n = 3"))
                 .hasFieldOrPropertyWithValue("SQLState", "57014");
         assertThat(connection.isValid(0)).isTrue();
+    }
+
+    @Test
+    void theOlderSettersWork() throws SQLException {
+        Timestamp noon = Timestamp.valueOf("2026-07-01 12:00:00.5");
+        statement.execute("create table t (a timestamp, b timestamptz, c smallint, d varchar(9), e bigint)");
+        PreparedStatement insert = connection.prepareStatement("insert into t values (?, ?, ?, ?, ?) returning *");
+        for (int run = 0; run < PAST_THE_THRESHOLD; run++) {
+            insert.setTimestamp(1, noon);
+            insert.setTimestamp(2, noon);
+            insert.setShort(3, (short) -3);
+            insert.setNull(4, Types.VARCHAR);
+            insert.setInt(5, 5);
+            ResultSet row = insert.executeQuery();
+            row.next();
+
+            assertThat(Arrays.asList(
+                            row.getTimestamp(1),
+                            row.getTimestamp(2),
+                            row.getShort(3),
+                            row.getString(4),
+                            row.getLong(5)))
+                    .isEqualTo(Arrays.asList(noon, noon, (short) -3, null, 5L));
+        }
     }
 
     @Test

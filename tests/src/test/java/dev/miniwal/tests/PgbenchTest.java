@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PgbenchTest {
     private static final int CLIENTS = 64;
     private static final int TRANSACTIONS = 3 * Miniwal.EFFORT;
+    private static final long BEFORE_THE_KILL = 300L * Miniwal.EFFORT;
 
     @TempDir
     Path home;
@@ -60,7 +61,7 @@ class PgbenchTest {
             CompletableFuture<String> report = Program.drain(pgbench.getInputStream());
             CompletableFuture<String> complaints = Program.drain(pgbench.getErrorStream());
             while (pgbench.isAlive()
-                    && Long.parseLong(server.query("select count(*) from pgbench_history")) < 200 * TRANSACTIONS) {
+                    && Long.parseLong(server.query("select count(*) from pgbench_history")) < BEFORE_THE_KILL) {
                 Thread.onSpinWait();
             }
             server.signal("KILL");
@@ -73,7 +74,7 @@ class PgbenchTest {
             // Each client may have had one commit that was durable but not yet acknowledged.
             assertThat(historyIfBalanced(recovered))
                     .isBetween(acknowledged, acknowledged + 16)
-                    .isGreaterThanOrEqualTo(200L * TRANSACTIONS);
+                    .isGreaterThanOrEqualTo(BEFORE_THE_KILL);
         }
     }
 

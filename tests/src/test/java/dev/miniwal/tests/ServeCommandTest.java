@@ -101,6 +101,7 @@ class ServeCommandTest {
         assertThat(Miniwal.run("serve", "-D", data(), "--password-file", home.resolve("none"))
                         .refusal())
                 .contains("none");
+        assertThat(Miniwal.run("serve", "-D", data(), "--listen", "").status()).isEqualTo(2);
         assertThat(Miniwal.run("serve", "-D", data(), "-p", 65536).status()).isEqualTo(2);
         assertThat(data()).doesNotExist();
     }

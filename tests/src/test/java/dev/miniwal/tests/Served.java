@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
@@ -17,6 +19,7 @@ public final class Served implements AutoCloseable {
     private final BufferedReader out;
     private final CompletableFuture<String> err;
     private final String port;
+    private final Map<Integer, Postgres> releases = new HashMap<>();
 
     public Served(Program serve) throws IOException {
         process = serve.start();
@@ -37,7 +40,7 @@ public final class Served implements AutoCloseable {
 
     /** A client program of some release, such as {@code psql}, that will connect to this server. */
     public Program client(int release, String name) {
-        return Postgres.release(release).client(name, Integer.parseInt(port));
+        return releases.computeIfAbsent(release, Postgres::release).client(name, Integer.parseInt(port));
     }
 
     /** Runs SQL that must succeed, and returns its rows as {@code psql -At} prints them. */

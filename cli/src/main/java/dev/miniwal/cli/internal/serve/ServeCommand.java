@@ -67,7 +67,6 @@ public final class ServeCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Signals.register("HUP", () -> events.add(Event.RELOAD));
         // The port comes first, so that a refusal makes no directory.
         try (Server server = listen();
                 Database database = open()) {
@@ -85,7 +84,8 @@ public final class ServeCommand extends Subcommand {
             // Until now these two signals just ended the process, which recovery is made to survive.
             Signals.register("TERM", () -> events.add(Event.STOP));
             Signals.register("INT", () -> events.add(Event.STOP));
-            out().println("miniwal is ready on " + address + ":" + server.port());
+            out().println("miniwal is ready on " + (address.contains(":") ? "[" + address + "]" : address) + ":"
+                    + server.port());
             out().flush();
             while (events.take() == Event.RELOAD) {
                 err().println("reloading the settings");
@@ -95,6 +95,9 @@ public final class ServeCommand extends Subcommand {
     }
 
     private Server listen() throws IOException {
+        if (address.isEmpty()) {
+            throw wrongUsage("the address is empty");
+        }
         Server.Builder builder = Server.builder();
         try {
             builder.port(port).address(InetAddress.getByName(address));
@@ -116,8 +119,11 @@ public final class ServeCommand extends Subcommand {
     /** Never from the command line, which any user of the machine can read. */
     private Optional<String> password() throws IOException {
         String password = passwordFile == null ? System.getenv(PASSWORD_VARIABLE) : firstLine(passwordFile);
+        String source = "the password in " + Objects.toString(passwordFile, PASSWORD_VARIABLE);
         if (password != null && password.isEmpty()) {
-            throw new Refusal("the password in " + Objects.toString(passwordFile, PASSWORD_VARIABLE) + " is empty");
+            throw new Refusal(source + " is empty");
+        } else if (password != null && password.contains("\uFFFD")) {
+            throw new Refusal(source + " has characters that cannot be read; put it in a UTF-8 --password-file");
         }
         return Optional.ofNullable(password);
     }
@@ -127,6 +133,8 @@ public final class ServeCommand extends Subcommand {
     }
 
     private Database open() {
+        // Unhandled, a SIGHUP during a long recovery would end the process.
+        Signals.register("HUP", () -> events.add(Event.RELOAD));
         Database.Builder builder = Database.builder(directory.path()).listener(new WalListener() {
             @Override
             public void panicked(EngineStoppedException reason) {

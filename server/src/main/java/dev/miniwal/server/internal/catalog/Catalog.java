@@ -118,6 +118,7 @@ public final class Catalog {
         return answer(row, List.of(), none -> tables().map(name -> List.of(name, user, like)));
     }
 
+    /** No table is partitioned, and the one schema comes second in the search path, after pg_catalog. */
     private PreparedStatement partitions(String table) {
         return answer(
                 "select 2 as n, null::text as partstrat, 0::int8 as count",

@@ -10,9 +10,14 @@ import dev.miniwal.server.internal.wire.CancelKey;
 import dev.miniwal.server.internal.wire.Replies;
 import dev.miniwal.wal.host.Scheduler;
 import java.io.IOException;
-import java.net.ServerSocket;
+import java.io.UncheckedIOException;
 import java.net.Socket;
-import java.net.SocketTimeoutException;
+import java.nio.channels.ClosedChannelException;
+import java.nio.channels.ClosedSelectorException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,7 +42,10 @@ public final class Postmaster {
 
     private record Running(Backend backend, Thread thread) {}
 
-    private final ServerSocket listener;
+    private final ServerSocketChannel listener;
+    /** Unlike a blocking accept, its wait can be ended without closing the socket. */
+    private final Selector arrivals;
+
     private final Admission admission;
     private final Map<CancelKey, Running> backends = new ConcurrentHashMap<>();
     private final SecureRandom secrets = new SecureRandom();
@@ -45,22 +53,30 @@ public final class Postmaster {
     private volatile boolean stopping;
     private int lastId;
 
-    private Postmaster(ServerSocket listener, Admission admission) {
+    private Postmaster(ServerSocketChannel listener, Admission admission) throws IOException {
         this.listener = listener;
+        this.arrivals = Selector.open();
+        listener.configureBlocking(false).register(arrivals, SelectionKey.OP_ACCEPT);
         this.admission = admission;
         this.thread = daemon("miniwal postmaster", this::run);
     }
 
     /** With no database, it tells each client to come back later. */
-    public static Postmaster start(ServerSocket listener, @Nullable Database database, @Nullable Scram password) {
-        Postmaster postmaster = new Postmaster(listener, new Admission(database, password));
-        postmaster.thread.start();
-        return postmaster;
+    public static Postmaster start(
+            ServerSocketChannel listener, @Nullable Database database, @Nullable Scram password) {
+        try {
+            Postmaster postmaster = new Postmaster(listener, new Admission(database, password));
+            postmaster.thread.start();
+            return postmaster;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Ends every connection, and waits for their threads. It does not wait for ever for one that the engine holds. */
     public void stop() {
         stopping = true;
+        Backend.quietly(arrivals);
         Scheduler.system().join(thread);
     }
 
@@ -80,17 +96,16 @@ public final class Postmaster {
 
     private void accept() {
         try {
-            listener.setSoTimeout(TICK_MILLIS);
-            welcome(listener.accept());
-        } catch (SocketTimeoutException nobodyCame) {
-            // It is time to supervise.
-        } catch (IOException e) {
-            if (listener.isClosed()) {
-                stopping = true;
-            } else {
-                LOG.warn("cannot accept a connection: {}", e.getMessage());
-                pause(TICK_MILLIS);
+            arrivals.select(ready -> {}, TICK_MILLIS);
+            SocketChannel client = listener.accept();
+            if (client != null) {
+                welcome(client.socket());
             }
+        } catch (ClosedSelectorException | ClosedChannelException serverIsStopping) {
+            stopping = true;
+        } catch (IOException e) {
+            LOG.warn("cannot accept a connection: {}", e.getMessage());
+            pause(TICK_MILLIS);
         }
     }
 

@@ -77,7 +77,8 @@ public final class Inbox {
                 int capacity = Math.min(bytes, 2 * buffer.capacity());
                 buffer = ByteBuffer.allocate(capacity).put(buffer).flip();
             }
-            int read = client.read(buffer.array(), buffer.limit(), buffer.capacity() - buffer.limit());
+            int room = Math.min(USUAL_BYTES, buffer.capacity() - buffer.limit());
+            int read = client.read(buffer.array(), buffer.limit(), room);
             if (read < 0) {
                 throw new EOFException("the client has gone");
             }

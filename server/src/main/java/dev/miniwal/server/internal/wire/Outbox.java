@@ -71,7 +71,10 @@ final class Outbox {
     }
 
     void flush() throws IOException {
-        client.write(buffer.array(), buffer.arrayOffset(), whole);
+        // A channel copies each write to native memory, and keeps that memory for its thread.
+        for (int sent = 0; sent < whole; sent += USUAL_BYTES) {
+            client.write(buffer.array(), buffer.arrayOffset() + sent, Math.min(USUAL_BYTES, whole - sent));
+        }
         whole = 0;
         if (buffer.capacity() > USUAL_BYTES) {
             buffer = ByteBuffer.allocate(USUAL_BYTES);
