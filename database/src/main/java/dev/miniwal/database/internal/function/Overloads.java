@@ -134,9 +134,10 @@ public final class Overloads {
         } else if (Builtins.FUNCTIONS.overloads(name).isEmpty() && Builtins.isOnlyInPostgres(name)) {
             return unsupported((isOperator(name) ? "operator " : "function ") + name);
         }
-        return UNDEFINED_FUNCTION
-                .error(describe(name, types, "does not exist"))
-                .withHint("Nothing of that name takes these types. A cast may help.");
+        SqlException error = UNDEFINED_FUNCTION.error(describe(name, types, "does not exist"));
+        return Builtins.FUNCTIONS.overloads(name).isEmpty()
+                ? error
+                : error.withHint("It takes other arguments. A cast may help.");
     }
 
     private static SqlException ambiguous(String name, List<SqlType> types) {

@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables as one session sees them. Opening one locks it until the transaction ends. */
 public final class Tables {
+    static {
+        // Chronicle would start a thread that outlives every database. Told this, it frees things on the spot instead.
+        System.getProperties().putIfAbsent("background.releaser", "false");
+    }
+
     private record Decoded(ByteBuffer bytes, Definition definition) {}
 
     private final StorageSession storage;
