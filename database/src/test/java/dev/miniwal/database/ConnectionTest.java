@@ -85,6 +85,7 @@ class ConnectionTest extends WithDatabase {
         fails("22P02", () -> next.query("one"));
         fails("0A000", () -> next.query(new Object()));
         fails("08P01", () -> next.query(1, 2));
+        fails("08P01", "select 1", 5);
         fails("22021", "select $1", "half \uD834");
         assertThat(fails("42601", "select ?", 1).hint()).get().asString().contains("$1");
     }

@@ -97,7 +97,9 @@ class DatabaseTest extends WithDatabase {
 
         database.close();
 
-        assertThat(Thread.getAllStackTraces().keySet()).isSubsetOf(before);
+        assertThat(Thread.getAllStackTraces().keySet())
+                .isSubsetOf(before)
+                .noneMatch(thread -> thread.getName().contains("releaser"));
     }
 
     @Test

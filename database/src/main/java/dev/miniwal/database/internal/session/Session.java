@@ -1,6 +1,7 @@
 package dev.miniwal.database.internal.session;
 
 import static dev.miniwal.database.internal.SqlState.ACTIVE_SQL_TRANSACTION;
+import static dev.miniwal.database.internal.SqlState.PROTOCOL_VIOLATION;
 import static dev.miniwal.database.internal.SqlState.SYNTAX_ERROR;
 
 import dev.miniwal.database.internal.storage.Storage;
@@ -65,7 +66,13 @@ public final class Session implements Connection {
         List<SqlType> types = backend.attempt(() -> Arrays.stream(Prepared.given(parameters))
                 .map(JavaValues::typeOfParameter)
                 .toList());
-        return new Prepared(backend, parseOne(sql), sql, types);
+        Parsed parsed = parseOne(sql);
+        // A declared parameter may go unused, but a value that does is a mistake, such as a forgotten WHERE.
+        if (!types.isEmpty() && !sql.contains("$" + types.size())) {
+            fail();
+            throw PROTOCOL_VIOLATION.error("a value was given for $" + types.size() + ", which the statement lacks");
+        }
+        return new Prepared(backend, parsed, sql, types);
     }
 
     @Override
