@@ -18,6 +18,10 @@
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
       <artifactId>miniwal-simdisk</artifactId>
     </dependency>
     <dependency>
@@ -30,6 +34,11 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-testkit</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

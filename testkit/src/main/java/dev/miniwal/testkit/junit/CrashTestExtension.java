@@ -1,0 +1,20 @@
+package dev.miniwal.testkit.junit;
+
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
+import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
+import org.junit.platform.commons.support.AnnotationSupport;
+
+/** Turns a {@link CrashTest} into its runs, each a test of its own with the whole life cycle around it. */
+final class CrashTestExtension implements TestTemplateInvocationContextProvider {
+    @Override
+    public boolean supportsTestTemplate(ExtensionContext test) {
+        return AnnotationSupport.isAnnotated(test.getTestMethod(), CrashTest.class);
+    }
+
+    @Override
+    public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext test) {
+        return new Campaign(test).runs();
+    }
+}
