@@ -11,7 +11,6 @@ import dev.miniwal.wal.RecoveryInProgressException;
 import dev.miniwal.wal.host.Mutex;
 import dev.miniwal.wal.host.WaitQueue;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one data directory, and the engine under them. Safe for any thread. It has no thread of its own. */
@@ -29,7 +28,7 @@ public final class Storage implements AutoCloseable {
     private final Relations relations;
     private final TableState state;
     private final Mutex openingLock;
-    private final AtomicBoolean closing = new AtomicBoolean();
+    private final Mutex closeLock;
 
     /** Null until recovery is over and somebody needs the tables. */
     private volatile @Nullable Transactions transactions;
@@ -39,6 +38,7 @@ public final class Storage implements AutoCloseable {
         this.relations = state.relations();
         this.state = state;
         this.openingLock = engine.host().newMutex();
+        this.closeLock = engine.host().newMutex();
     }
 
     /** Declares {@link #SHARED_BUFFERS}, makes the tables the engine's state, and opens the engine. */
@@ -102,10 +102,15 @@ public final class Storage implements AutoCloseable {
     /** Closes the engine. It may be called again, and after the engine has stopped. */
     @Override
     public void close() {
+        // A thread that is held at a point may hold a latch.
+        engine.injectionPoints().detachAll();
+        closeLock.lock();
         try (engine) {
-            if (engine.isRunning() && !engine.isInRecovery() && closing.compareAndSet(false, true)) {
+            if (engine.isRunning() && !engine.isInRecovery()) {
                 relations.close(engine.newTransaction());
             }
+        } finally {
+            closeLock.unlock();
         }
     }
 }

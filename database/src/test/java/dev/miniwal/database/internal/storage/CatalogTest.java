@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.miniwal.database.internal.storage.StorageSession.Access;
+import dev.miniwal.simdisk.model.Fault;
 import dev.miniwal.simdisk.model.Survival;
+import dev.miniwal.simdisk.model.When;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +66,18 @@ class CatalogTest extends WithTable {
         assertThat(site.file(old)).doesNotExist();
         site.cutPowerAndRecover(Survival.NOTHING);
         assertThat(site.connect().rows()).isEqualTo(Map.of("a", "1"));
+    }
+
+    @Test
+    void aFileThatCouldNotBeDeletedGoesAtTheNextCheckpoint() {
+        int old = ann.fill(0, 1000, "x".repeat(300)).commit().table().id();
+        site.disk.inject(When.delete("base/" + old), Fault.ioError());
+
+        ann.drop().commit();
+
+        assertThat(site.file(old)).exists();
+        site.engine().checkpoint();
+        assertThat(site.file(old)).doesNotExist();
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.wal.EngineStoppedException;
+import dev.miniwal.wal.InjectionPoint;
 import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.BeforeEach;
@@ -183,6 +184,18 @@ class LockTest extends WithTable {
 
         assertThat(waiter.result()).isTrue();
         assertThat(cyd.rows()).hasSize(1003);
+    }
+
+    @Test
+    void closingInTheMiddleOfAChangeIsStillACleanStop() {
+        site.engine().injectionPoints().attach(InjectionPoint.INSERT_BEFORE_COPY, InjectionPoint.Action.WAIT);
+        var writer = site.meanwhile(() -> bob.fill(0, 100_000, "never committed"));
+
+        site.close();
+
+        assertThatThrownBy(writer::result).isInstanceOf(EngineStoppedException.class);
+        assertThat(site.check().log().shutDown()).isTrue();
+        assertThat(site.open().connect().rows()).hasSize(3);
     }
 
     @Test

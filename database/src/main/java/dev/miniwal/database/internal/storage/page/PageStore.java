@@ -10,13 +10,17 @@ import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.host.Mutex;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.LongConsumer;
 
 /** The files of pages behind their buffer pool, and the log's rules for changing them. For any thread. */
 public final class PageStore {
+    private record Doomed(PageFile file, long removalLsn) {}
+
     private final Host host;
     private final Path directory;
     private final LongConsumer flushLog;
@@ -24,6 +28,9 @@ public final class PageStore {
     private final BufferPool pool;
     private final Map<Integer, PageFile> files = new ConcurrentSkipListMap<>();
     private final Mutex removal;
+
+    /** Guarded by {@code removal}, and empty unless a deletion has failed. */
+    private final Queue<Doomed> doomed = new ArrayDeque<>();
 
     private PageStore(Host host, Path directory, int poolPages, LongConsumer flushLog, boolean writable) {
         this.host = host;
@@ -136,6 +143,8 @@ public final class PageStore {
 
     /** The file's records were passed over, so it may be torn. It must not outlast the checkpoint that ends recovery. */
     public void redoRemoval(int relation) {
+        // A standby cannot read ahead, so it may have cached pages, whose write would bring the file back.
+        pool.discard(file(relation));
         file(relation).delete();
         files.remove(relation);
     }
@@ -144,7 +153,11 @@ public final class PageStore {
     public void save(Checkpoint checkpoint) {
         // A removal that was logged before the redo point is completed first, since no replay will hear of it.
         removal.lock();
-        removal.unlock();
+        try {
+            deleteDoomed();
+        } finally {
+            removal.unlock();
+        }
         pool.writeAll(checkpoint);
         files.values().forEach(file -> file.sync(checkpoint));
     }
@@ -158,14 +171,21 @@ public final class PageStore {
                     .begin(log)
                     .insert();
             pool.discard(file);
-            if (file.exists()) {
-                // Without this, a crash could lose the record and the commit of the DROP, but not bring the file back.
-                flushLog.accept(lsn);
-                file.delete();
-            }
-            files.remove(relation);
+            doomed.add(new Doomed(file, lsn));
+            deleteDoomed();
         } finally {
             removal.unlock();
+        }
+    }
+
+    private void deleteDoomed() {
+        for (Doomed next = doomed.peek(); next != null; next = doomed.peek()) {
+            if (next.file.exists()) {
+                // Without this, a crash could lose the record and the commit of the DROP, but not bring the file back.
+                flushLog.accept(next.removalLsn);
+                next.file.delete();
+            }
+            files.remove(doomed.remove().file.relation());
         }
     }
 }

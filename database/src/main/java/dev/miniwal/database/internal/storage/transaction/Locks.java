@@ -48,7 +48,7 @@ final class Locks {
     private final Map<String, TableLock> tables = new HashMap<>();
     private final Map<Participant, List<String>> tablesHeld = new HashMap<>();
 
-    /** Only the head of a line waits for the row's holder, so a commit wakes one thread, and none starves. */
+    /** Only the head of a line waits for the row's holder, so a commit wakes one thread and not a herd. */
     private final Map<RowName, Deque<Participant>> lines = new HashMap<>();
 
     private final Map<Participant, RowName> inLine = new HashMap<>();

@@ -51,9 +51,7 @@ public final class Latch {
         door.lock();
         try {
             checkOpen();
-            if (readers.get() > 0) {
-                noReaders.await(() -> readers.get() == 0);
-            }
+            awaitReaders();
             return work.get();
         } finally {
             door.unlock();
@@ -67,12 +65,24 @@ public final class Latch {
         });
     }
 
-    /** Waits for whoever is inside, and turns all others away for good. */
+    /** Waits for whoever is inside, and turns all others away for good. A second call does nothing. */
     public void close(Runnable lastChange) {
-        run(() -> {
-            closed = true;
-            lastChange.run();
-        });
+        door.lock();
+        try {
+            if (!closed) {
+                closed = true;
+                awaitReaders();
+                lastChange.run();
+            }
+        } finally {
+            door.unlock();
+        }
+    }
+
+    private void awaitReaders() {
+        if (readers.get() > 0) {
+            noReaders.await(() -> readers.get() == 0);
+        }
     }
 
     private void checkOpen() {
