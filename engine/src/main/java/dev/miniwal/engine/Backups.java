@@ -39,6 +39,9 @@ public final class Backups {
      * Takes a checkpoint, after which the directory may be copied by any means while work goes on. One backup runs at a
      * time, until {@link #stop} or until the engine stops.
      *
+     * <p>A copy made by this JVM should leave out {@code miniwal.lock}. Reading that file makes the operating system drop
+     * the engine's lock, and until {@link #stop} takes it again another process could open the directory.
+     *
      * @return the position from which the copy needs the log
      * @throws IllegalStateException if one is in progress
      */
@@ -57,6 +60,7 @@ public final class Backups {
      */
     public Finished stop(boolean waitForArchive, BooleanSupplier cancelled) {
         BaseBackup backup = engine.primary().backup();
+        engine.renewLock();
         BaseBackup.Stopped stopped = backup.stop();
         if (waitForArchive) {
             backup.awaitArchived(stopped.endLsn(), cancelled);

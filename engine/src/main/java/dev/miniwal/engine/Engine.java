@@ -91,7 +91,9 @@ public final class Engine implements AutoCloseable {
 
     /** Waits until the log is durable up to a position that has been inserted. */
     public void flush(Lsn lsn) {
-        running.primary().log().flush(lsn.value());
+        Log log = running.primary().log();
+        // The insert position may lie past a page header that is yet to be written.
+        log.flush(lsn.compareTo(insertLsn()) <= 0 ? Math.min(lsn.value(), log.reservedLsn()) : lsn.value());
     }
 
     /** Where the next record will start. */

@@ -33,14 +33,19 @@ class ArchiveCommandTest {
         ledger.abandon();
     }
 
-    private Ledger restoreColdCopyWith(String command) throws IOException {
-        ledger.open().engine.close();
+    private Path copyPrimary() throws IOException {
         Path copy = home.resolve("copy");
         try (Stream<Path> files = Files.walk(home.resolve("primary"))) {
             for (Path file : files.toList()) {
                 Files.copy(file, copy.resolve(home.resolve("primary").relativize(file)));
             }
         }
+        return copy;
+    }
+
+    private Ledger restoreColdCopyWith(String command) throws IOException {
+        ledger.open().engine.close();
+        Path copy = copyPrimary();
         ledger.open().fillSegments(3);
         ledger.engine.close();
         Files.createFile(copy.resolve("recovery.signal"));
@@ -90,5 +95,17 @@ class ArchiveCommandTest {
 
         ledger.set("archive_command=cp %p ../archive/%f").open().engine.close();
         assertThat(home.resolve("archive").toFile().list()).contains(Ledger.name(1), Ledger.name(2), Ledger.name(3));
+    }
+
+    @Test
+    void aBackupRestoredToItsOriginalsPathIsStillABackup() throws IOException {
+        ledger.open().engine.backups().start("unfinished");
+        copyPrimary();
+        ledger.abandon();
+        Files.move(home.resolve("primary"), home.resolve("dead"));
+        Files.move(home.resolve("copy"), home.resolve("primary"));
+
+        assertThatThrownBy(ledger.set("restore_command=echo no such volume; exit 1")::open)
+                .hasMessageContainingAll("it never finished", "no such volume");
     }
 }

@@ -1,7 +1,9 @@
 package dev.miniwal.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.miniwal.checkpointer.SlotStatus;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Fault;
 import dev.miniwal.simdisk.model.Survival;
@@ -9,6 +11,7 @@ import dev.miniwal.simdisk.model.Trigger;
 import dev.miniwal.simdisk.model.When;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.InjectionPoint;
+import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalListener;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -173,5 +176,33 @@ class ArchivingTest extends OnArchive {
             abandonOthers();
         } while (cut.fired());
         assertThat(place).isGreaterThan(60);
+    }
+
+    @Test
+    void aMarkThatCannotBeMadeOrDeletedLeavesNoGapAndStopsNothing() {
+        Engine engine = openPrimary();
+        disk.inject(When.create("*.ready"), Fault.ioError());
+        disk.inject(When.delete("*.done"), Fault.ioError());
+        ledger.fillSegments(2);
+        ledger.idle(Duration.ofSeconds(1));
+        assertThat(list("archive")).containsExactly("1/1", "1/2");
+
+        engine.checkpoint();
+        engine.checkpoint();
+        disk.assertAllFired();
+        assertThat(list("primary/pg_wal/archive_status")).isEmpty();
+    }
+
+    @Test
+    void anArchivedSegmentIsNeverRepairedAsATornTailAndASalvageLosesTheSlots() throws IOException {
+        openPrimary().slots().create("feed", true);
+        Lsn end = ledger.commit();
+        archive(ledger);
+        ledger.abandon();
+        disk.flipBit(ledger.segment(1), end.value() % Ledger.SEGMENT - 20, 0);
+
+        assertThatThrownBy(ledger::open).hasMessageContaining("the segment's mark in archive_status proves");
+        DataDirectory.at(path("primary")).salvage();
+        assertThat(ledger.open().engine.slots().list().get(0).state()).isEqualTo(SlotStatus.State.LOST);
     }
 }

@@ -271,4 +271,15 @@ class CommitTest extends OnSimDisk {
         assertThatThrownBy(builder::open)
                 .hasMessageContainingAll("could not redo Transaction/COMMIT at 0/10000C8", "overdrawn");
     }
+
+    @Test
+    void theInsertPositionCanAlwaysBeFlushedToAndAnIdleWeekIsNoDeadlock() {
+        Engine engine = open("wal_writer_delay=10s");
+        ledger.fillSegments(1);
+        engine.flush(engine.insertLsn());
+        assertThatThrownBy(() -> engine.flush(Lsn.parse("1/0"))).hasMessageContaining("past the end of the log");
+
+        ledger.idle(Duration.ofDays(7));
+        assertThat(engine.isRunning()).isTrue();
+    }
 }

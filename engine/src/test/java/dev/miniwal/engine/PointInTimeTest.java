@@ -11,6 +11,9 @@ import dev.miniwal.simdisk.model.Trigger;
 import dev.miniwal.simdisk.model.When;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.WalListener;
+import dev.miniwal.wal.host.Environment;
+import dev.miniwal.wal.host.Host;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -293,5 +296,63 @@ class PointInTimeTest extends OnArchive {
             abandonOthers();
         } while (crash.fired());
         assertThat(place).isGreaterThan(80);
+    }
+
+    @Test
+    void anArchiveThatGoesAwayBetweenTheTwoReadingsIsNotTakenForItsEnd() throws IOException {
+        history();
+        Ledger restored = restore("restored", "recovery");
+        restored.listener = new WalListener() {
+            @Override
+            public void checkpointed(Lsn redo) {
+                new Host(Environment.system()).disk().delete(path("archive").resolve(Ledger.name(3)));
+            }
+        };
+
+        assertThatThrownBy(restored::open).hasMessageContaining("it is known to reach 0/400000");
+    }
+
+    @Test
+    void aTimelineWhoseHistoryIsLostIsNotPassedOver() throws IOException {
+        history();
+        restore("second", "recovery").open().engine.close();
+        Files.delete(path("archive/00000002.history"));
+
+        assertRefusedUntouched(restore("restored", "recovery"), "timeline 2 is unknown");
+    }
+
+    @Test
+    void aBlankSegmentFromTheBackupIsNeverArchivedAsPartial() throws IOException {
+        openPrimary().segments().preallocate(1, false);
+        backUp();
+        ledger.commit();
+        ledger.fillSegments(1);
+        ledger.idle(Duration.ofSeconds(1));
+        restore("second", "recovery", "recovery_target_xid=4").open().engine.close();
+
+        restore("third", "recovery", "recovery_target_xid=3").open().engine.close();
+
+        assertThat(list("archive")).contains("3/2").noneMatch(name -> name.endsWith(".partial"));
+    }
+
+    @Test
+    void aBackupWithItsOwnLogSurvivesAKillAsItsLabelIsRetired() throws IOException {
+        Engine engine = openPrimary("archive_mode=off", "wal_keep_size=10MB");
+        engine.backups().start("self-contained");
+        copy("primary", "restored", () -> {});
+        ledger.fillSegments(1);
+        engine.checkpoint();
+        engine.backups().stop(true, () -> false);
+        Ledger restored = new Ledger(path("restored"));
+        for (long segment = 1; segment <= 2; segment++) {
+            Files.copy(ledger.segment(segment), restored.segment(segment), StandardCopyOption.REPLACE_EXISTING);
+        }
+        ledger.abandon();
+        disk.inject(When.rename("backup_label"), Fault.kill());
+        Ledger.untilStopped(restored::open);
+        disk.restart();
+
+        assertThat(restored.open().transactions()).containsExactly(1L);
+        restored.abandon();
     }
 }

@@ -24,8 +24,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real PostgreSQL 18 says what the settings are, and what a line of a settings file means. */
 class SettingsAgainstPostgresTest {
-    private static final Set<String> OURS_ALONE =
-            Set.of("wal_preallocate", "wal_recycle_batch", "wal_init_fallocate", "archive_directory", "disable_safeguards");
+    private static final Set<String> OURS_ALONE = Set.of(
+            "wal_preallocate", "wal_recycle_batch", "wal_init_fallocate", "archive_directory", "disable_safeguards");
     private static final String REFUSED = "refused";
 
     private static Postgres postgres;

@@ -5,7 +5,7 @@ package dev.miniwal.wal;
  * given, so they must not change until {@link #insert()} returns. One thread uses it at a time.
  *
  * <p>To log a change to a page: lock the page, change it, insert the record, store the returned LSN in the page, and
- * only then unlock it.
+ * only then unlock it. If such a record cannot be inserted, the engine stops, since the change cannot be undone.
  */
 public interface RecordBuilder {
     /** The longest record, with all its headers: 128 MB. */

@@ -2,7 +2,8 @@ package dev.miniwal.wal;
 
 /**
  * Hears what the log does. Each call comes on the thread that did the work, often under a lock of the engine, so it
- * must be quick, must be safe for many threads, and must not call back into the engine. What it throws is logged.
+ * must be quick, must be safe for many threads, and must not call back into the engine. An exception from it is logged,
+ * and an {@link Error} stops the engine.
  */
 public interface WalListener {
     /** A record is in the log's buffers. */

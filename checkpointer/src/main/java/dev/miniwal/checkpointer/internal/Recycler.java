@@ -48,6 +48,8 @@ final class Recycler {
         if (options.recycleInBatch() && !old.isEmpty()) {
             syncNames();
         }
+        // An earlier checkpoint may have failed between its renames and their sync.
+        directory.sync();
         // Only now. A segment that a cut brings back with no .done file would be handed to the archiver again.
         archiveQueue.forgetRemovedFiles();
     }

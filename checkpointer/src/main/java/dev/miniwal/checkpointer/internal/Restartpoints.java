@@ -36,7 +36,8 @@ public final class Restartpoints {
     }
 
     /** Call it between two records. The saved state will hold all that is replayed, up to {@code replayed}. */
-    public void take(LogRecord checkpointRecord, Consistency replayed, SegmentDirectory directory) {
+    public void take(
+            LogRecord checkpointRecord, Consistency replayed, SegmentDirectory directory, Runnable beforeRecycling) {
         CheckpointPayload payload = CheckpointPayload.decode(checkpointRecord.data());
         CheckpointRun run = new CheckpointRun(host, payload.redoLsn(), Pacer.IMMEDIATE);
         state.save(run);
@@ -50,6 +51,7 @@ public final class Restartpoints {
         control.write(latest);
         host.listener().checkpointed(run.redo());
 
+        beforeRecycling.run();
         Housekeeping.Cleared cleared = housekeeping.clear(directory, previous, latest);
         if (options.get().logCheckpoints()) {
             LOG.info("restartpoint {}", run.summary(latest.checkpointLsn(), 0, cleared));

@@ -1,7 +1,9 @@
 package dev.miniwal.wal.host;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -21,11 +23,9 @@ public final class SeededScheduler implements Scheduler {
 
     private static final class Task {
         final Thread thread;
+        final Set<Thread> joiners = new LinkedHashSet<>();
         long wakeAt;
         boolean unparked;
-
-        @Nullable
-        Task joiner;
 
         Task(Thread thread) {
             this.thread = thread;
@@ -69,9 +69,7 @@ public final class SeededScheduler implements Scheduler {
         } finally {
             Task me = self();
             tasks.remove(me);
-            if (me.joiner != null) {
-                unpark(me.joiner.thread);
-            }
+            me.joiners.forEach(this::unpark);
             runNext();
         }
     }
@@ -79,7 +77,7 @@ public final class SeededScheduler implements Scheduler {
     @Override
     public void join(Thread thread) {
         for (Task task = taskOf(thread); task != null; task = taskOf(thread)) {
-            task.joiner = self();
+            task.joiners.add(self().thread);
             park(FOREVER);
         }
         Scheduler.system().join(thread);

@@ -34,7 +34,7 @@ public final class Preallocator extends BackgroundAgent implements WriteObserver
     private final SegmentSupply supply;
     private final Supplier<Options> options;
     private final int markBytes;
-    private volatile boolean markPassed;
+    private volatile boolean hasHistory;
 
     // The agent's own.
     private final WriteRate rate;
@@ -60,7 +60,7 @@ public final class Preallocator extends BackgroundAgent implements WriteObserver
     @Override
     public void advanced(long fromLsn, long toLsn) {
         if (fromLsn / markBytes != toLsn / markBytes) {
-            markPassed = true;
+            hasHistory = true;
             wake();
         }
     }
@@ -73,7 +73,7 @@ public final class Preallocator extends BackgroundAgent implements WriteObserver
     @Override
     public int doWork() {
         long next = supply.directory().firstMissing();
-        if (!markPassed || !options.get().enabled() || next > lastWanted()) {
+        if (!hasHistory || !options.get().enabled() || next > lastWanted()) {
             return 0;
         }
         long start = host.scheduler().nanoTime();

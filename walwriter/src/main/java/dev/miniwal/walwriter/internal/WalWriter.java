@@ -52,10 +52,6 @@ public final class WalWriter extends BackgroundAgent {
         }
     }
 
-    public boolean isHibernating() {
-        return hibernating;
-    }
-
     @Override
     public int doWork() {
         current = options.get();

@@ -9,7 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +31,9 @@ public final class ArchiveQueue {
     private final Path walDirectory;
     private final Path directory;
     private final boolean archiving;
+
+    /** Finished files whose {@code .ready} could not be made. Passing over one would leave a gap in the archive. */
+    private final Set<String> unmarked = ConcurrentHashMap.newKeySet();
 
     /** Keeps a file from being marked as ready just as it becomes done. Never held across a sync. */
     private final Mutex markLock;
@@ -70,7 +76,8 @@ public final class ArchiveQueue {
                 touch(name + READY);
             }
         } catch (DiskException e) {
-            LOG.warn("{}; the next checkpoint will try again", e.getMessage());
+            LOG.warn("{}; the file is archived all the same", e.getMessage());
+            unmarked.add(name);
         } finally {
             markLock.unlock();
         }
@@ -84,6 +91,7 @@ public final class ArchiveQueue {
             } else {
                 touch(name + DONE);
             }
+            unmarked.remove(name);
         } finally {
             markLock.unlock();
         }
@@ -106,21 +114,29 @@ public final class ArchiveQueue {
 
     /** History files first, so that others learn of a new timeline soon; then in the order of the log. */
     List<String> waiting() {
-        return disk.list(directory).stream()
+        Stream<String> marked = disk.list(directory).stream()
                 .filter(mark -> mark.endsWith(READY))
-                .map(ArchiveQueue::markedName)
+                .map(ArchiveQueue::markedName);
+        return Stream.concat(marked, unmarked.stream())
+                .distinct()
+                .sorted()
                 .filter(name -> LogLayout.isSegmentOrPartial(name) || LogLayout.isHistoryName(name))
                 .sorted(Comparator.comparing(name -> !LogLayout.isHistoryName(name)))
                 .toList();
     }
 
     void forgetReady(String name) {
+        unmarked.remove(name);
         disk.delete(directory.resolve(name + READY));
     }
 
     /** Deletes the marks of files that are gone. */
     public void forgetRemovedFiles() {
-        forgetIf(name -> !disk.exists(fileOf(name)));
+        try {
+            forgetIf(name -> !disk.exists(fileOf(name)));
+        } catch (DiskException e) {
+            LOG.warn("{}; the next checkpoint will try again", e.getMessage());
+        }
     }
 
     /** Deletes every mark, durably. Those in a backup speak of the original's files, not of the copies. */

@@ -12,6 +12,11 @@ public interface ArchiveSource {
     /** All the names in the archive, if it can tell. */
     Optional<List<String>> list();
 
+    /** What the archive said when it last failed to give a file. */
+    default Optional<String> complaintAbout(String fileName) {
+        return Optional.empty();
+    }
+
     /** Deletes whatever {@link #fetch} left behind. */
     default void tidy() {}
 }

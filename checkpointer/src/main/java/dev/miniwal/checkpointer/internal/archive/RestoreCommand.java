@@ -4,7 +4,9 @@ import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Disk;
 import dev.miniwal.wal.host.Host;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** {@code restore_command}, for which failing is the normal way to say that the archive lacks a file. */
@@ -15,6 +17,7 @@ public final class RestoreCommand implements ArchiveSource {
     private final Disk disk;
     private final ShellCommand command;
     private final Path fetched;
+    private final Map<String, String> complaints = new HashMap<>();
 
     public RestoreCommand(Host host, Path root, String template) {
         this.disk = host.disk();
@@ -30,7 +33,17 @@ public final class RestoreCommand implements ArchiveSource {
             // Taking this for the end of the archive would open a database that is short of data.
             throw new WalException("could not restore " + fileName + ": " + result.describe("restore_command"));
         }
-        return Optional.of(fetched).filter(path -> result.status() == 0 && disk.exists(path));
+        if (result.status() == 0 && disk.exists(fetched)) {
+            complaints.remove(fileName);
+            return Optional.of(fetched);
+        }
+        complaints.put(fileName, result.describe("restore_command"));
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> complaintAbout(String fileName) {
+        return Optional.ofNullable(complaints.get(fileName));
     }
 
     @Override

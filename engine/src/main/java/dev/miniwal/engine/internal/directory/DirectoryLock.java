@@ -1,5 +1,7 @@
 package dev.miniwal.engine.internal.directory;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Disk;
 import java.io.IOException;
@@ -27,7 +29,7 @@ public final class DirectoryLock implements AutoCloseable {
     /** Channels that must never close, since a copy of this class in another class loader holds their file's lock. */
     private static final Map<Path, FileChannel> KEPT_OPEN = new HashMap<>();
 
-    private final FileLock lock;
+    private FileLock lock;
 
     private DirectoryLock(FileLock lock) {
         this.lock = lock;
@@ -69,6 +71,22 @@ public final class DirectoryLock implements AutoCloseable {
             throw inUse(files, "another process");
         }
         return lock;
+    }
+
+    /** Takes the lock afresh, as code in this JVM that copied the directory has closed the file, and so dropped it. */
+    public void renew(Disk disk, DataFiles files) {
+        disk.perform("lock", files.lock(), () -> {
+            synchronized (HELD) {
+                lock.release();
+                FileLock renewed = lock.channel().tryLock();
+                if (renewed == null) {
+                    throw inUse(files, "another process");
+                }
+                HELD.put(renewed, requireNonNull(HELD.remove(lock)));
+                lock = renewed;
+                return renewed;
+            }
+        });
     }
 
     private static WalException inUse(DataFiles files, String holder) {

@@ -3,6 +3,7 @@ package dev.miniwal.engine.internal.recovery;
 import dev.miniwal.checkpointer.internal.ControlData;
 import dev.miniwal.checkpointer.internal.ControlData.Cut;
 import dev.miniwal.checkpointer.internal.ControlFile;
+import dev.miniwal.checkpointer.internal.slot.SlotTable;
 import dev.miniwal.engine.internal.commit.TransactionIds;
 import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.internal.machine.SnapshotFile;
@@ -62,6 +63,7 @@ public final class Salvage {
         keepCopies(affected, keepingPlace(cutLsn));
         long highestXid = TransactionIds.widen(survey.remains().highestXid(), survey.nextXid());
         long nextXid = Math.max(survey.nextXid(), highestXid) + SKIPPED_TRANSACTION_IDS;
+        new SlotTable(host, files.slots()).loseBelow(Long.MAX_VALUE, "a salvage has left a gap in the log");
         // A crash before this leaves the log as it was. After it, recovery ignores what is past the cut, there or not.
         control.write(control.data().withCut(new Cut(cutLsn, resumeLsn(survey, affected)), nextXid));
         finish();

@@ -1,6 +1,7 @@
 package dev.miniwal.engine.internal.recovery;
 
 import dev.miniwal.checkpointer.internal.ControlData;
+import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
 import dev.miniwal.engine.internal.commit.TransactionIds;
 import dev.miniwal.wal.DamagedLogException;
 import dev.miniwal.wal.LogRecord;
@@ -24,6 +25,7 @@ final class Surveyor {
     private final LogIdentity log;
     private final LogReader reader;
     private final long savedLsn;
+    private final ArchiveQueue archiveQueue;
 
     private long records;
     private long nextXid;
@@ -35,6 +37,7 @@ final class Surveyor {
         this.log = control.log();
         this.reader = new LogReader(source, log, host::upholds);
         this.savedLsn = savedLsn;
+        this.archiveQueue = new ArchiveQueue(host, walDirectory, true);
         this.nextXid = control.checkpoint().nextXid();
     }
 
@@ -105,6 +108,11 @@ final class Surveyor {
         }
         if (savedLsn > end.goodUpToLsn()) {
             return Optional.of(damage(end, "the saved state", savedLsn));
+        }
+        String last = log.fileNameAt(end.failedAtLsn());
+        if (archiveQueue.isReady(last) || archiveQueue.isDone(last)) {
+            return Optional.of(damage(
+                    end, "the segment's mark in archive_status", log.layout().segmentCeiling(end.failedAtLsn() + 1)));
         }
         return Optional.empty();
     }

@@ -68,6 +68,7 @@ public final class ArchiveRecovery {
     private final Promotion promotion;
     private @Nullable LogRecord latestCheckpoint;
     private boolean hasLabel;
+    private int passedOverTimeline;
 
     private ArchiveRecovery(Context context, Shelves shelves, Route route, TimelineHistory history, Redo redo) {
         boolean archivesAgain = context.settings().get(ArchiveSettings.ARCHIVE_MODE) == ArchiveSettings.Mode.ALWAYS;
@@ -108,20 +109,19 @@ public final class ArchiveRecovery {
         context.state().open(stateContext);
         Route route = planRoute(context);
         TimelineHistory history = route.chooseHistory(shelves, wantedTimeline(context));
-        Consistency committed = route.consistency();
+
         if (!route.standby()) {
             try (RestoreReader survey =
                     new RestoreReader(shelves, route, history, (timeline, segment, file, archived) -> file)) {
                 Stream.iterate(survey.next(), Objects::nonNull, previous -> survey.next())
                         .forEach(redo::check);
                 survey.requireProperEnd(true);
-                // The state has seen these records, and may skip work that a later one undoes. So no later try may stop
-                // short.
-                committed = survey.endPoint();
+                // The state may now skip work that a later record undoes, so no replay may stop short of here.
+route = route.reaching(survey.endPoint());
             }
         }
         ArchiveRecovery recovery = new ArchiveRecovery(context, shelves, route, history, redo);
-        recovery.prepare(committed);
+        recovery.prepare();
         return recovery;
     }
 
@@ -155,7 +155,7 @@ public final class ArchiveRecovery {
         return new Route(control.log(), control.redoLsn(), false, consistency, target, standby);
     }
 
-    private void prepare(Consistency mustReach) {
+    private void prepare() {
         LOG.info(
                 "starting {} at {}",
                 route.standby() ? "as a standby" : "recovery from the archive",
@@ -165,7 +165,7 @@ public final class ArchiveRecovery {
         context.archiveQueue().prepare();
         promotion.undoUnfinished(restored.directory());
         context.control()
-                .write(context.control().data().inUseBy(context.state().name()).consistentAt(mustReach));
+                .write(context.control().data().inUseBy(context.state().name()).consistentAt(route.consistency()));
         if (hasLabel) {
             restored.dropCopiedLeftovers(route.redoLsn());
         }
@@ -211,24 +211,28 @@ public final class ArchiveRecovery {
             ids.continueFrom(
                     Math.max(ids.next(), CheckpointPayload.decode(record.data()).nextXid()));
         }
-        if (hasLabel && !reader.awaitsBackupEnd()) {
+        boolean isNewCheckpoint = isCheckpoint
+                && record.start().value() > context.control().data().checkpointLsn();
+        if (hasLabel ? !reader.awaitsBackupEnd() : isNewCheckpoint) {
             takeRestartpoint();
-            // The control file has taken over from the label. A crash before this only replays the backup again.
+        }
+    }
+
+    /** The control file has taken over. Until the label is gone, a crash replays from it, so its log must stay. */
+    private void retireLabel() {
+        if (hasLabel) {
             Path label = context.files().backupLabel();
             disk.rename(label, label.resolveSibling(label.getFileName() + ".old"));
             disk.syncDirectory(context.files().root());
             hasLabel = false;
-        } else if (!hasLabel
-                && isCheckpoint
-                && record.start().value() > context.control().data().checkpointLsn()) {
-            takeRestartpoint();
         }
     }
 
     private void takeRestartpoint() {
         Consistency replayed = reader.endPoint();
         promotion.removeFilesOffThePath(restored.directory(), reader.history(), replayed.timeline());
-        context.restartpoints().take(requireNonNull(latestCheckpoint), replayed, restored.directory());
+        context.restartpoints()
+                .take(requireNonNull(latestCheckpoint), replayed, restored.directory(), this::retireLabel);
     }
 
     /** What a flush of the log is to a primary: before the state writes a change, say that replay must get this far. */
@@ -246,19 +250,29 @@ public final class ArchiveRecovery {
         if (!route.standby() || !wantedTimeline(context).equals("latest")) {
             return false;
         }
-        Optional<TimelineHistory> newer = shelves.history(shelves.newestTimeline(current))
-                .filter(history -> history.timeline() > current && history.endOf(current) >= reader.endLsn());
-        newer.ifPresent(history -> {
-            LOG.info("following timeline {} from {}", history.timeline(), Lsn.format(history.beginLsn()));
-            restored.keep(history);
-            reader.switchTo(history);
-        });
-        return newer.isPresent();
+        TimelineHistory newest =
+                shelves.history(shelves.newestTimeline(current)).orElse(reader.history());
+        if (newest.timeline() == current || newest.timeline() == passedOverTimeline) {
+            return false;
+        }
+        if (newest.endOf(current) < reader.endLsn()) {
+            LOG.warn(
+                    "cannot follow timeline {}: it does not descend from timeline {} at {}, which is replayed already",
+                    newest.timeline(),
+                    current,
+                    Lsn.format(reader.endLsn()));
+            passedOverTimeline = newest.timeline();
+            return false;
+        }
+        LOG.info("following timeline {} from {}", newest.timeline(), Lsn.format(newest.beginLsn()));
+        restored.keep(newest);
+        reader.switchTo(newest);
+        return true;
     }
 
     /** Ends replay, and makes the first segment of a new timeline. A checkpoint on it must follow, then {@link Promotion#finish}. */
     public Recovery.Outcome fork() {
-        reader.requireProperEnd(false);
+        reader.requireProperEnd(!route.standby());
         long endLsn = reader.endLsn();
         String reason = (reader.isAtTarget() ? route.target() : RecoveryTarget.NONE).description();
         TimelineHistory history =

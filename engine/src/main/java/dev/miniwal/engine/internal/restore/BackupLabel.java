@@ -7,6 +7,7 @@ import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Disk;
 import dev.miniwal.wal.internal.format.LogLayout;
+import java.nio.file.Files;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -19,7 +20,7 @@ import java.util.regex.Pattern;
  * <p>It lies in the data directory while a backup runs, so that any plain copy has it. That original must not take it
  * for its own after a crash, so the label there also says where it was written.
  *
- * @param runningIn the original's real path; empty in the text that is handed to the user
+ * @param runningIn the original's real path and inode; empty in the text that is handed to the user
  */
 public record BackupLabel(long redoLsn, long checkpointLsn, int timeline, String runningIn) {
     public static BackupLabel forLatestCheckpoint(ControlData control, Disk disk, DataFiles files) {
@@ -52,9 +53,13 @@ public record BackupLabel(long redoLsn, long checkpointLsn, int timeline, String
     }
 
     private static String placeOf(Disk disk, DataFiles files) {
-        return disk.perform("look up", files.root(), files.root()::toRealPath)
-                .toString()
-                .replaceAll("\\R", " ");
+        return disk.perform("look up", files.control(), () -> {
+            // A backup is often restored to the original's path. Its files are new ones all the same.
+            boolean hasInodes =
+                    files.root().getFileSystem().supportedFileAttributeViews().contains("unix");
+            String inode = hasInodes ? ", inode " + Files.getAttribute(files.control(), "unix:ino") : "";
+            return files.root().toRealPath().toString().replaceAll("\\R", " ") + inode;
+        });
     }
 
     boolean isInACopy(Disk disk, DataFiles files) {

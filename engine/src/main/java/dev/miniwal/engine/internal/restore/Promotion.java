@@ -1,6 +1,7 @@
 package dev.miniwal.engine.internal.restore;
 
 import dev.miniwal.checkpointer.internal.ControlData;
+import dev.miniwal.checkpointer.internal.ControlFile;
 import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
 import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.wal.InjectionPoint;
@@ -39,6 +40,11 @@ public final class Promotion {
         int forkOffset = layout.offsetInSegment(history.beginLsn());
         disk.replace(pendingHistory(history.timeline()), history.encode());
         if (forkOffset > 0) {
+            // If replay read this stretch from a child's copy, the parent's own file here is only what a backup left.
+            Path parents = files.wal().resolve(parentsLastSegment(history, layout));
+            if (!parents.equals(lastSegment) && !queue.isReady(parentsLastSegment(history, layout))) {
+                disk.delete(parents);
+            }
             disk.replace(files.wal().resolve(log.fileNameAt(history.beginLsn())), copy -> {
                 disk.copyBytes(lastSegment, copy, forkOffset);
                 Zeros.write(copy, forkOffset, layout.segmentSize());
@@ -52,12 +58,15 @@ public final class Promotion {
     }
 
     /** Does what is left of a promotion whose checkpoint is in the control file. Otherwise it does nothing. */
-    public void finish(ControlData control) {
+    public void finish(ControlFile controlFile) {
+        ControlData control = controlFile.data();
         int timeline = control.checkpoint().timeline();
         Path pending = pendingHistory(timeline);
         if (timeline == 1 || control.isInArchiveRecovery() || !disk.exists(pending)) {
             return;
         }
+        // After a kill, what the control file says may not be durable yet, and all that follows relies on it.
+        controlFile.write(control);
         TimelineHistory history = TimelineHistory.parse(timeline, disk.read(pending));
         LogLayout layout = control.log().layout();
         disk.delete(files.recoverySignal());
@@ -65,7 +74,7 @@ public final class Promotion {
         disk.syncDirectory(files.root());
 
         // Under its full name, the archive would take the parent's unfinished segment for a whole one.
-        String last = layout.fileName(history.timelineAt(history.beginLsn() - 1), layout.segmentOf(history.beginLsn()));
+        String last = parentsLastSegment(history, layout);
         boolean unfinished =
                 layout.offsetInSegment(history.beginLsn()) > 0 && !queue.isDone(last) && !queue.isReady(last);
         if (unfinished && disk.exists(files.wal().resolve(last))) {
@@ -116,5 +125,9 @@ public final class Promotion {
 
     private Path pendingHistory(int timeline) {
         return files.wal().resolve(TimelineHistory.fileName(timeline) + PENDING_SUFFIX);
+    }
+
+    private static String parentsLastSegment(TimelineHistory history, LogLayout layout) {
+        return layout.fileName(history.timelineAt(history.beginLsn() - 1), layout.segmentOf(history.beginLsn()));
     }
 }

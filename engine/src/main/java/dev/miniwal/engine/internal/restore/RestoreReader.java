@@ -121,11 +121,15 @@ final class RestoreReader implements AutoCloseable {
             return;
         }
         LogEnd end = reader.end();
-        String ending = "the log ends at " + Lsn.format(endLsn) + ", in or before "
-                + source.nameOf(layout.segmentOf(end.failedAtLsn()));
+        String wanted = source.nameOf(layout.segmentOf(end.failedAtLsn()));
+        String ending = "the log ends at " + Lsn.format(endLsn) + ", as the archive has no " + wanted
+                + shelves.archive()
+                        .flatMap(archive -> archive.complaintAbout(wanted))
+                        .map(why -> " (" + why + ")")
+                        .orElse("");
         if (awaitsBackupEnd) {
             throw new WalException(ending
-                    + ", short of the end of the backup: it never finished, or its last segments are not in the archive"
+                    + "; that is short of the end of the backup: it never finished, or its last segments are not in the archive"
                     + " (if this directory is the original and no copy, delete backup_label)");
         }
         long provedLsn = Math.max(Math.max(route.consistency().lsn(), history.beginLsn()), localWitness());

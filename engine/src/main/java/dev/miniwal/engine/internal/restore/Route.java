@@ -20,6 +20,10 @@ record Route(
         Consistency consistency,
         RecoveryTarget target,
         boolean standby) {
+    Route reaching(Consistency point) {
+        return new Route(log, redoLsn, fromBackup, point, target, standby);
+    }
+
     /** Picks the history that {@code recovery_target_timeline} asks for, and checks that the start lies on it. */
     TimelineHistory chooseHistory(Shelves shelves, String wanted) {
         int timeline = switch (wanted) {

@@ -24,11 +24,11 @@ record Shelves(Disk disk, Path wal, Optional<ArchiveSource> archive) {
                 : archived(name).or(() -> local(name)).map(file -> TimelineHistory.parse(timeline, disk.read(file)));
     }
 
-    /** The highest timeline that has a history file, counting up from a known one. */
+    /** The highest timeline of which there is any sign, counting up from a known one. */
     int newestTimeline(int known) {
         int newest = archive.flatMap(ArchiveSource::list).stream()
                 .flatMap(List::stream)
-                .filter(LogLayout::isHistoryName)
+                .filter(name -> LogLayout.isHistoryName(name) || LogLayout.isSegmentName(name))
                 .mapToInt(LogLayout::timelineOf)
                 .reduce(known, Math::max);
         while (history(newest + 1).isPresent()) {

@@ -70,7 +70,7 @@ public final class Primary implements Role {
         } else {
             protocol.preallocate();
         }
-        parts.promotion().finish(parts.control().data());
+        parts.promotion().finish(parts.control());
         backup.removeLabel();
         if (parts.archiveQueue().isArchiving()) {
             queueFinishedFiles();

@@ -7,6 +7,7 @@ import dev.miniwal.engine.internal.recovery.Recovery;
 import dev.miniwal.engine.internal.restore.ArchiveRecovery;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.RecoveryInProgressException;
+import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.host.Mutex;
 import dev.miniwal.wal.host.WaitQueue;
@@ -34,7 +35,7 @@ public final class RunningEngine {
     }
 
     void start() {
-        parts.promotion().finish(parts.control().data());
+        parts.promotion().finish(parts.control());
         if (ArchiveRecovery.isCalledFor(
                 host.disk(), parts.files(), parts.control().data())) {
             Standby replaying = new Standby(parts, this::becomePrimary);
@@ -90,6 +91,15 @@ public final class RunningEngine {
         }
         requireNonNull(standby).requestPromotion();
         return promotion.await(() -> !isInRecovery(), timeoutNanos);
+    }
+
+    /** Stops the engine if it has lost its directory to another. */
+    public void renewLock() {
+        try {
+            lock.renew(host.disk(), parts.files());
+        } catch (WalException e) {
+            throw host.fuse().panic(e);
+        }
     }
 
     public void checkpoint() {

@@ -1,6 +1,7 @@
 package dev.miniwal.wal.internal.agent;
 
 import dev.miniwal.wal.host.Host;
+import dev.miniwal.wal.host.Scheduler;
 import dev.miniwal.wal.host.WaitQueue;
 import org.agrona.concurrent.Agent;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +65,8 @@ public abstract class BackgroundAgent implements Agent {
         try {
             while (!stopping) {
                 if (doWork() == 0) {
-                    rest(idleNanos());
+                    // An agent that is never woken is idle, not deadlocked, and a test scheduler must not think so.
+                    rest(Math.min(idleNanos(), Scheduler.FOREVER - 1));
                 }
             }
         } catch (RuntimeException | Error e) {

@@ -4,6 +4,7 @@ import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
 
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.InjectionPoint;
+import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Host;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.format.RecordHeader;
@@ -39,7 +40,12 @@ final class Inserter {
     /** Two steps: reserve, which takes turns and is brief, then copy, which does not and may be long. */
     long insert(RecordAssembler record) {
         host.fuse().check();
-        reserve(record);
+        try {
+            reserve(record);
+        } catch (WalException refusal) {
+            // The caller has changed its pages already, and no checkpoint may save a change that the log lacks.
+            throw record.changesPages() ? host.fuse().panic(refusal) : refusal;
+        }
         try {
             host.injectionPoints().reach(InjectionPoint.INSERT_BEFORE_COPY);
             record.seal();

@@ -1,0 +1,44 @@
+package dev.miniwal.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.miniwal.testkit.Scenario;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ManualTest {
+    private static String read(String page) throws IOException {
+        return Files.readString(Miniwal.ROOT.resolve(page));
+    }
+
+    private static List<String> blocks(String text, String language) {
+        return Pattern.compile("(?s)```" + language + "\n(.*?)```")
+                .matcher(text)
+                .results()
+                .map(block -> block.group(1))
+                .toList();
+    }
+
+    @Test
+    void theStoryOfASegmentIsTrue(@TempDir Path directory) throws IOException {
+        Path file = Files.writeString(
+                directory.resolve("story.scenario"),
+                blocks(read("docs/segments.md"), "scenario").get(0));
+
+        Scenario.read(file).verify();
+    }
+
+    /** The first is run by the engine's tests. */
+    @Test
+    void theReadmesOtherExamplesAreThoseThatTheirPagesRun() throws IOException {
+        List<String> examples = blocks(read("README.md"), "java");
+
+        assertThat(examples.subList(1, examples.size()))
+                .containsExactly(blocks(read("docs/sql.md"), "java").get(0));
+    }
+}
