@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.RecordBuilder;
+import dev.miniwal.wal.host.InjectionPoints;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -109,5 +110,21 @@ class WalFunctionsTest extends WithDatabase {
         fails("54000", "select pg_logical_emit_message(false, 'p', $1)", (Object)
                 new byte[RecordBuilder.MAX_RECORD_BYTES]);
         assertThat(rows("select pg_current_wal_insert_lsn()")).isEqualTo(before);
+    }
+
+    @Test
+    void preallocationCanBeCancelled() {
+        InjectionPoints points = database.engine().injectionPoints();
+        points.attach(InjectionPoint.CREATE_BEFORE_INSTALL, InjectionPoint.Action.WAIT);
+        CompletableFuture<Void> canceller = CompletableFuture.runAsync(() -> {
+            points.awaitWaiter(InjectionPoint.CREATE_BEFORE_INSTALL);
+            connection.cancel();
+            points.detachAll();
+        });
+
+        fails("57014", "select pg_wal_preallocate('8MB')");
+
+        canceller.join();
+        assertThat(rows("select count(*) from pg_ls_waldir()")).isEqualTo("2");
     }
 }

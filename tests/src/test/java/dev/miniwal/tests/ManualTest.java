@@ -39,6 +39,8 @@ class ManualTest {
         List<String> examples = blocks(read("README.md"), "java");
 
         assertThat(examples.subList(1, examples.size()))
-                .containsExactly(blocks(read("docs/sql.md"), "java").get(0));
+                .containsExactly(
+                        blocks(read("docs/sql.md"), "java").get(0),
+                        blocks(read("docs/testing.md"), "java").get(0));
     }
 }

@@ -105,4 +105,24 @@ class ServeCommandTest {
         assertThat(Miniwal.run("serve", "-D", data(), "-p", 65536).status()).isEqualTo(2);
         assertThat(data()).doesNotExist();
     }
+
+    @Test
+    void aPanicEndsItAlsoWhenItsMessageFindsNoRoom() throws IOException {
+        Program serve = Program.of(
+                        "sh",
+                        "-c",
+                        "exec \"$@\" 2>/dev/full",
+                        "sh",
+                        Path.of(System.getProperty("java.home"), "bin", "java"))
+                .with("-jar", Miniwal.jarFile(), "serve", "-D", Miniwal.init(data()), "-p", 0);
+        try (Served server = new Served(serve)) {
+            Files.move(data().resolve("pg_wal"), home.resolve("gone"));
+
+            server.client(18, "psql")
+                    .with("-Xc", "select pg_logical_emit_message(true, 'a', repeat('x', 3000000))")
+                    .run();
+
+            assertThat(server.outcome().status()).isOne();
+        }
+    }
 }

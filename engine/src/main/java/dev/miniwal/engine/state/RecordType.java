@@ -8,6 +8,11 @@ import net.openhft.chronicle.bytes.BytesOut;
 
 /** One kind of change to the state, with the code that applies it. Immutable. */
 public final class RecordType {
+    static {
+        // Chronicle would start a thread that outlives every engine. Told this, it frees things on the spot instead.
+        System.getProperties().putIfAbsent("background.releaser", "false");
+    }
+
     private final String name;
     private final Consumer<BytesIn<?>> redo;
 

@@ -81,7 +81,11 @@ final class TableState implements DurableState {
     @Override
     public void redo(LogRecord record, long transactionId) {
         if (record.blocks().isEmpty()) {
-            relations().store().redoRemoval(TableRecord.of(record).orElseThrow().relation());
+            relations()
+                    .store()
+                    .redoRemoval(
+                            TableRecord.of(record).orElseThrow().relation(),
+                            record.end().value());
         } else if (!removed.contains(record.blocks().get(0).relation())) {
             relations().store().redo(record);
         }

@@ -117,7 +117,7 @@ public final class ArchiveRecovery {
                         .forEach(redo::check);
                 survey.requireProperEnd(true);
                 // The state may now skip work that a later record undoes, so no replay may stop short of here.
-route = route.reaching(survey.endPoint());
+                route = route.reaching(survey.endPoint());
             }
         }
         ArchiveRecovery recovery = new ArchiveRecovery(context, shelves, route, history, redo);

@@ -142,7 +142,9 @@ public final class PageStore {
     }
 
     /** The file's records were passed over, so it may be torn. It must not outlast the checkpoint that ends recovery. */
-    public void redoRemoval(int relation) {
+    public void redoRemoval(int relation, long removalLsn) {
+        // On a standby, this keeps a later recovery from stopping where the table was still alive.
+        flushLog.accept(removalLsn);
         // A standby cannot read ahead, so it may have cached pages, whose write would bring the file back.
         pool.discard(file(relation));
         file(relation).delete();
