@@ -62,6 +62,9 @@ final class WitnessSearch {
         long endLsn = layout.segmentStart(segment + 1);
         long firstPageLsn = Math.max(layout.segmentStart(segment), LogLayout.pageStart(goodUpToLsn));
         for (long pageLsn = firstPageLsn; pageLsn < endLsn && pages.tryLoad(pageLsn); pageLsn += PAGE_SIZE) {
+            if (pages.isBlank()) {
+                continue;
+            }
             boolean ours = pages.tryMoveTo(pageLsn);
             live |= ours;
             long announcedLsn = ours ? pages.firstRecordLsn() : 0;

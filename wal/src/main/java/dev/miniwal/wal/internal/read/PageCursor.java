@@ -11,6 +11,7 @@ import dev.miniwal.wal.internal.format.PageHeader;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import org.agrona.DirectBuffer;
@@ -19,6 +20,7 @@ import org.agrona.concurrent.UnsafeBuffer;
 /** The page that a reader is on. It reads ahead, and checks that a page belongs where it was found. */
 public final class PageCursor {
     private static final int READ_AHEAD_BYTES = 16 * PAGE_SIZE;
+    private static final byte[] BLANK_PAGE = new byte[PAGE_SIZE];
 
     private final SegmentSource source;
     private final LogIdentity log;
@@ -84,6 +86,12 @@ public final class PageCursor {
         } catch (Rejection notOurs) {
             return false;
         }
+    }
+
+    /** Whether the page is all zeros, as most of an unused segment is. */
+    public boolean isBlank() {
+        int from = page.wrapAdjustment();
+        return Arrays.equals(chunk.array(), from, from + PAGE_SIZE, BLANK_PAGE, 0, PAGE_SIZE);
     }
 
     public DirectBuffer page() {
