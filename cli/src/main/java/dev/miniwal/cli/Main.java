@@ -3,6 +3,7 @@ package dev.miniwal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.cli.internal.Failures;
+import dev.miniwal.cli.internal.crash.CrashTestCommand;
 import dev.miniwal.cli.internal.crash.RunCommand;
 import dev.miniwal.cli.internal.demo.DemoCommand;
 import dev.miniwal.cli.internal.directory.ControlDataCommand;
@@ -39,6 +40,7 @@ import picocli.CommandLine.TypeConversionException;
             SqlCommand.class,
             ServeCommand.class,
             RunCommand.class,
+            CrashTestCommand.class,
             DumpCommand.class,
             ControlDataCommand.class,
             VerifyCommand.class,

@@ -61,10 +61,10 @@ public final class Model {
     private Optional<Violation> judge(Commit commit, boolean present) {
         String fault = switch (commit.standing) {
             case ACKNOWLEDGED -> present ? null : " was acknowledged, and is lost";
-            case RECOVERED -> present ? null : " was there after one recovery, and is lost after the next";
+            case RECOVERED -> present ? null : " was there after a recovery, and has since been lost";
             case UNPROMISED -> present || commit.life < life ? null : " is lost, though nothing has crashed";
             case ROLLED_BACK -> present ? " was rolled back, and is there" : null;
-            case DROPPED -> present ? " was gone after one recovery, and is back after the next" : null;
+            case DROPPED -> present ? " was gone after a recovery, and has come back" : null;
             case IN_DOUBT -> null;
         };
         Violation.Kind kind = present ? Violation.Kind.RESURRECTED : Violation.Kind.LOST;

@@ -28,8 +28,17 @@ public final class Story {
         receipt.ifPresent(found -> lines.add(
                 "Commit " + commit.orElseThrow().number() + " returned after disk operation #" + found.operation()
                         + ". Its record was at " + found.record() + ", in " + found.segment() + "."));
-        for (Cut cut : journal.cuts()) {
+        List<Cut> cuts = journal.cuts();
+        for (int i = 0; i < cuts.size(); i++) {
+            Cut cut = cuts.get(i);
+            if (cuts.size() > 1 && !cut.losses().isEmpty()) {
+                lines.add("At cut " + (i + 1) + " of " + cuts.size() + ":");
+            }
             lines.addAll(Explanation.of(receipt.map(found -> narrow(cut, found)).orElse(cut)));
+        }
+        if (failure.kind() != Failure.Kind.ERROR
+                && cuts.stream().allMatch(cut -> cut.losses().isEmpty())) {
+            lines.add("The disk undid nothing, so the cause is in what was written or read, and not in a late sync.");
         }
         if (commit.isPresent()) {
             journal.replayedTo().ifPresent(end -> lines.add("The last recovery replayed the log up to " + end + "."));

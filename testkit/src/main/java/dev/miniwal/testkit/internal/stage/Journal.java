@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What has happened on a stage: for traces, for explanations, and for counting the rare paths that were reached. */
 public final class Journal implements WalListener {
+    public static final String POWER_CUTS = "power cut";
+
     // PostgreSQL's numbers, which the log's format fixes.
     private static final int XLOG = 0;
     private static final int OVERWRITE_CONTRECORD = 0xD0;
@@ -99,7 +101,7 @@ public final class Journal implements WalListener {
     }
 
     void powerWasCut() {
-        count("power cut", 1);
+        count(POWER_CUTS, 1);
         if (explaining) {
             cuts.add(Cut.lastOf(disk));
         }
@@ -142,7 +144,7 @@ public final class Journal implements WalListener {
         replayedFrom = Objects.requireNonNullElse(replayedFrom, record.start());
         replayedTo = record.end();
         count(
-                "image restored",
+                "page image replayed",
                 record.blocks().stream()
                         .filter(block -> block.imageLength() > 0)
                         .count());

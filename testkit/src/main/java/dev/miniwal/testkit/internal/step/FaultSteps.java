@@ -28,6 +28,11 @@ public final class FaultSteps {
         openings.put("heal disk", words -> new Heal());
     }
 
+    /** Whether a step is one that can end a database. */
+    public static boolean isFatal(Step step) {
+        return step instanceof Kill || step instanceof CutPower || step instanceof Fail;
+    }
+
     private static Step readCut(Words words) {
         Timing timing = Timing.read(words);
         if (!words.accept(",")) {
@@ -44,6 +49,14 @@ public final class FaultSteps {
         static Timing read(Words words) {
             boolean after = words.accept("after");
             return after || words.accept("before") ? new Timing(Moment.read(words, false), after) : NOW;
+        }
+
+        /** Some operations later, or earlier. "The next" stays as it is. */
+        public Timing shifted(int places) {
+            return moment == null || moment.place() == 1
+                    ? this
+                    : new Timing(
+                            new Moment(Math.max(1, moment.place() + places), moment.call(), moment.pattern()), after);
         }
 
         void arrange(Stage stage, Step step, Fault fault, Runnable now) {

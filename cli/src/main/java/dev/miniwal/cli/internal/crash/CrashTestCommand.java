@@ -1,0 +1,144 @@
+package dev.miniwal.cli.internal.crash;
+
+import dev.miniwal.cli.internal.Refusal;
+import dev.miniwal.cli.internal.SetOption;
+import dev.miniwal.cli.internal.Subcommand;
+import dev.miniwal.testkit.internal.explore.Explorer;
+import dev.miniwal.testkit.internal.explore.Finding;
+import dev.miniwal.testkit.internal.explore.Shrinker;
+import dev.miniwal.testkit.internal.stage.Failure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "crashtest",
+        header = "Explore crashes, and explain any that breaks the durability contract.",
+        description = "Makes up workloads and faults on a simulated disk. If the contract breaks, it exits with 1,"
+                + " says why, and writes the few steps that show it as a scenario file.",
+        sortOptions = false)
+public final class CrashTestCommand extends Subcommand {
+    private static final int DEFAULT_SECONDS = 10;
+    private static final Duration PROGRESS_PAUSE = Duration.ofSeconds(2);
+
+    @Option(names = "--seed", paramLabel = "N", description = "Repeat an exploration. The default is a fresh seed.")
+    long seed = new Random().nextInt(1_000_000);
+
+    @Option(
+            names = "--seconds",
+            paramLabel = "N",
+            description = "Stop after so long: " + DEFAULT_SECONDS + ", unless --states is given.")
+    @Nullable
+    Long seconds;
+
+    @Option(names = "--states", paramLabel = "N", description = "Stop after at least so many crash states.")
+    @Nullable
+    Long states;
+
+    @Option(
+            names = "--out",
+            paramLabel = "FILE",
+            description = "Where to write a finding. The default is crash-SEED.scenario.")
+    @Nullable
+    Path file;
+
+    @Mixin
+    SetOption set = new SetOption();
+
+    private final long startNanos = System.nanoTime();
+    private Duration reported = Duration.ZERO;
+
+    @Override
+    public Integer call() throws IOException {
+        checkOptions();
+        Simulation.silenceTheEngine();
+        out().println("Exploring from seed " + seed + ".");
+        out().flush();
+        Map<String, String> settings = Simulation.settings(set);
+        Explorer.Totals totals =
+                Explorer.explore(seed, settings, Runtime.getRuntime().availableProcessors(), this::goOn);
+        Optional<Finding> finding = totals.finding();
+        if (finding.isPresent() && finding.get().failure().kind() == Failure.Kind.MISTAKE) {
+            throw new Refusal(String.join("\n", finding.get().failure().lines()).replaceFirst("^ERROR: ", ""));
+        }
+        err().println(rate(totals));
+        out().println("Checked " + count(totals.states(), "crash state") + " in " + count(totals.runs(), "run")
+                + ". On the way:");
+        totals.reached().forEach((what, times) -> out().printf(Locale.ROOT, "%9d  %s%n", times, what));
+        if (finding.isEmpty()) {
+            out().println("The contract held.");
+            return DONE;
+        }
+        report(finding.get());
+        return FAILED;
+    }
+
+    private void checkOptions() {
+        if (Stream.of(seconds, states).anyMatch(limit -> limit != null && limit < 1)) {
+            throw wrongUsage("--seconds and --states must be at least 1");
+        }
+        Path folder = file == null ? null : file.toAbsolutePath().getParent();
+        if (file != null && (folder == null || !Files.isDirectory(folder) || Files.isDirectory(file))) {
+            throw new Refusal(
+                    "cannot write a finding to \"" + file + "\": it must be a file in a directory that exists");
+        }
+    }
+
+    private boolean goOn(Explorer.Totals totals) {
+        showProgress(() -> rate(totals));
+        long timeLimit = Objects.requireNonNullElse(seconds, states == null ? DEFAULT_SECONDS : Long.MAX_VALUE);
+        return elapsed().toSeconds() < timeLimit && (states == null || totals.states() < states);
+    }
+
+    private void report(Finding found) throws IOException {
+        out().flush();
+        Finding shrunk = Shrinker.shrink(
+                found,
+                best -> showProgress(() -> "shrinking: " + count(best.steps().size(), "step")));
+        out().println("\nThe contract broke. Shrunk from " + found.steps().size() + " steps to "
+                + shrunk.steps().size() + ":\n");
+        shrunk.steps().forEach(step -> out().print(step.toString().indent(4)));
+        out().println();
+        shrunk.explain().forEach(out()::println);
+        Path written = file == null ? unusedName() : file;
+        Files.writeString(written, shrunk.toScenario("Found by the crash explorer, from seed " + seed + "."));
+        out().println("\nTo see it again: miniwal run " + written);
+    }
+
+    private Path unusedName() {
+        return Stream.iterate(1, n -> n + 1)
+                .map(n -> Path.of("crash-" + seed + (n == 1 ? "" : "-" + n) + ".scenario"))
+                .filter(name -> !Files.exists(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private void showProgress(Supplier<String> line) {
+        if (elapsed().minus(reported).compareTo(PROGRESS_PAUSE) >= 0) {
+            reported = elapsed();
+            err().println(line.get());
+        }
+    }
+
+    private String rate(Explorer.Totals totals) {
+        long millis = Math.max(1, elapsed().toMillis());
+        return count(totals.states(), "crash state") + " in " + millis / 1000 + " s, " + totals.states() * 1000 / millis
+                + " a second";
+    }
+
+    private Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - startNanos);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.miniwal.testkit.internal.explore;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Predicate;
+
+/**
+ * Plays generated runs on every core, until one breaks the contract or there have been enough. Results are taken in the
+ * order of the runs, so a seed gives the same first finding however many cores there are.
+ */
+public final class Explorer {
+    /**
+     * How far an exploration has come.
+     *
+     * @param reached how often each path worth counting was taken
+     */
+    public record Totals(long runs, long states, SortedMap<String, Long> reached, Optional<Finding> finding) {
+        private Totals plus(Generator.Result run) {
+            SortedMap<String, Long> sum = new TreeMap<>(reached);
+            run.tally().forEach((what, times) -> sum.merge(what, times, Long::sum));
+            long more = Objects.requireNonNullElse(sum.remove(Generator.STATES), 0L);
+            return new Totals(runs + 1, states + more, sum, run.finding());
+        }
+    }
+
+    private Explorer() {}
+
+    /**
+     * Explores.
+     *
+     * @param overrides settings that win over the generator's
+     * @param goOn asked after each run, on the calling thread
+     */
+    public static Totals explore(long seed, Map<String, String> overrides, int threads, Predicate<Totals> goOn) {
+        SplittableRandom seeds = new SplittableRandom(seed);
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        Deque<CompletableFuture<Generator.Result>> pending = new ArrayDeque<>();
+        Totals totals = new Totals(0, 0, new TreeMap<>(), Optional.empty());
+        try {
+            do {
+                // Some runs are longer than others, and no core should idle while the oldest finishes.
+                while (pending.size() < 3 * threads) {
+                    long next = seeds.nextLong();
+                    pending.add(CompletableFuture.supplyAsync(() -> Generator.run(next, overrides), pool));
+                }
+                totals = totals.plus(pending.remove().join());
+            } while (totals.finding().isEmpty() && goOn.test(totals));
+            return totals;
+        } finally {
+            pending.forEach(run -> run.cancel(false));
+            pool.shutdown();
+        }
+    }
+}
