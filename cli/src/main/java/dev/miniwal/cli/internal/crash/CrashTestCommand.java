@@ -70,7 +70,9 @@ public final class CrashTestCommand extends Subcommand {
         Explorer.Totals totals =
                 Explorer.explore(seed, settings, Runtime.getRuntime().availableProcessors(), this::goOn);
         Optional<Finding> finding = totals.finding();
-        if (finding.isPresent() && finding.get().failure().kind() == Failure.Kind.MISTAKE) {
+        if (finding.isPresent()
+                && !finding.get().hasLedger()
+                && finding.get().failure().kind() == Failure.Kind.MISTAKE) {
             throw new Refusal(String.join("\n", finding.get().failure().lines()).replaceFirst("^ERROR: ", ""));
         }
         err().println(rate(totals));

@@ -17,6 +17,8 @@ public record Violation(Kind kind, @Nullable Commit commit, String message) {
         /** A commit survived and an earlier one did not. */
         GAP,
         /** The rows are not those that the surviving commits wrote. */
-        WRONG_ROWS
+        WRONG_ROWS,
+        /** The archive has a gap or has changed, or was handed a file twice. */
+        ARCHIVE
     }
 }

@@ -47,7 +47,7 @@ public record Finding(List<Step> steps, Failure failure, boolean hasLedger) {
         if (!hasLedger) {
             all.add(new LedgerSteps.Create());
         }
-        if (!(all.get(all.size() - 1) instanceof LedgerSteps.Check)) {
+        if (!(all.get(all.size() - 1) instanceof LedgerSteps.Check || failure.kind() == Failure.Kind.BROKEN)) {
             all.add(new LedgerSteps.Check());
         }
         String story = explain().stream().map(line -> "> " + line + "\n").collect(joining());

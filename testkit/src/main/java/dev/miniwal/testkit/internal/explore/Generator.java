@@ -21,6 +21,8 @@ import java.util.stream.Stream;
 final class Generator {
     static final String STATES = "crash state";
 
+    private static final int LIVES_AFTER_PROMOTION = 3;
+
     /** The first value of each is the one that it has if nobody sets it. */
     private static final List<List<String>> SETTINGS = Stream.of(
                     "wal_preallocate auto off off checkpoint",
@@ -43,6 +45,8 @@ final class Generator {
     private final Trial trial;
     private final Dice dice;
     private final Workload workload;
+    private final Shipping shipping;
+    private final Map<String, String> settings = new LinkedHashMap<>();
     private int pagesToFill;
     private long cutsAtLastStart;
 
@@ -53,6 +57,7 @@ final class Generator {
         this.trial = trial;
         this.dice = dice;
         this.workload = new Workload(trial, dice);
+        this.shipping = new Shipping(trial, dice);
     }
 
     static Result run(long seed, Map<String, String> overrides) {
@@ -69,15 +74,16 @@ final class Generator {
     }
 
     private void configure(Map<String, String> overrides) {
-        Map<String, String> chosen = new LinkedHashMap<>();
+
         for (List<String> setting : SETTINGS) {
             String value = dice.pick(setting.subList(1, setting.size()));
             if (!value.equals(setting.get(1))) {
-                chosen.put(setting.get(0), value);
+                settings.put(setting.get(0), value);
             }
         }
-        chosen.putAll(overrides);
-        chosen.forEach((name, value) -> trial.play(new ServerSteps.Assign(name, value)));
+        settings.putAll(shipping.settings());
+        settings.putAll(overrides);
+        settings.forEach((name, value) -> trial.play(new ServerSteps.Assign(name, value)));
         if (dice.oneIn(4)) {
             trial.play("disk speed " + dice.pick(List.of("local-nvme", "network-ssd")));
         }
@@ -88,21 +94,46 @@ final class Generator {
             startAmidFaults("start");
         }
         trial.play(new LedgerSteps.Create());
+        shipping.begin(workload, settings);
         for (int lives = dice.between(6, 16); lives > 0 && !trial.isOver(); lives--) {
+            if (lives == LIVES_AFTER_PROMOTION && shipping.hasStandby()) {
+                promote();
+            }
             workload.restarted();
             if (pagesToFill == 0 && dice.oneIn(8)) {
                 pagesToFill = 4;
             }
             if (pagesToFill > 0) {
                 dieAtThePageBoundary(--pagesToFill % 2 == 1);
+            } else if (dice.oneIn(shipping.isArchiving() ? 3 : 20)) {
+                dieClearingOldSegments();
             } else {
                 work(dice.upTo(8) - 1);
                 die();
             }
             startAmidFaults("recover");
             trial.play(new LedgerSteps.Check());
-            count(STATES);
+            shipping.check();
+            trial.count(STATES);
         }
+    }
+
+    private void promote() {
+        shipping.failOver(workload);
+        while (!trial.isOver() && trial.stage().server().database().engine().isInRecovery()) {
+            boolean faulty = dice.oneIn(2);
+            if (faulty) {
+                trial.play(anyFault(60));
+            }
+            trial.play("admin> select pg_promote()");
+            if (faulty) {
+                trial.count(trial.isUp() ? "crash just after promotion" : "promotion interrupted");
+                crashIfUp();
+                startAmidFaults("recover");
+            }
+        }
+        trial.play(new LedgerSteps.Check());
+        trial.count("promotion");
     }
 
     private void work(int amount) {
@@ -123,14 +154,28 @@ final class Generator {
         crashIfUp();
     }
 
+    /** A checkpoint changes many names, in two directories if it archives, and any of them may be lost. */
+    private void dieClearingOldSegments() {
+        for (int segments = dice.between(1, 3); segments > 0; segments--) {
+            workload.moveOnASegment();
+        }
+        trial.play("wait 100ms");
+        trial.play("cut power before the next sync of pg_wal");
+        trial.play("admin> checkpoint");
+        crashIfUp();
+    }
+
     private void die() {
-        switch (dice.between(1, 14)) {
+        switch (dice.between(1, 15)) {
             case 1, 2, 3, 4 -> workInto(crash(timing(12)));
             case 5, 6 -> workInto("fail " + failingMoment(4));
             case 7 -> workInto("fill disk, leaving " + dice.pick(List.of("0", "8kB", "100kB", "1100kB")));
-            case 8, 9, 10 -> workload.race();
-            case 11 -> shutDown();
-            case 12, 13 -> {
+            case 8, 9, 10, 11 -> {
+                workload.race();
+                trial.play(dice.pick(List.of("cut power", "cut power, keeping nothing")));
+            }
+            case 12 -> shutDown();
+            case 13, 14 -> {
                 trial.play(dice.pick(List.of("fail", "kill before")) + " the next sync of pg_wal/*");
                 workload.commit();
             }
@@ -154,7 +199,7 @@ final class Generator {
         }
         if (trial.isUp()) {
             trial.play(new ServerSteps.Stop());
-            count("shutdown");
+            trial.count("shutdown");
         }
     }
 
@@ -172,7 +217,7 @@ final class Generator {
             cutsAtLastStart = cutsSoFar();
             trial.play(anyFault(30));
             trial.play(start);
-            count(trial.isUp() ? "crash just after recovery" : "recovery interrupted");
+            trial.count(trial.isUp() ? "crash just after recovery" : "recovery interrupted");
             crashIfUp();
         }
         cutsAtLastStart = cutsSoFar();
@@ -213,9 +258,5 @@ final class Generator {
             case 4 -> new Moment(dice.between(1, 4 * reach), Moment.Call.OPERATION, "");
             default -> new Moment(dice.between(1, reach), Moment.Call.SYNC, "");
         };
-    }
-
-    private void count(String what) {
-        trial.stage().journal().count(what, 1);
     }
 }

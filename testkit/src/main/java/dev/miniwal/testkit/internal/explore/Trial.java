@@ -3,6 +3,7 @@ package dev.miniwal.testkit.internal.explore;
 import dev.miniwal.testkit.internal.stage.Failure;
 import dev.miniwal.testkit.internal.stage.Stage;
 import dev.miniwal.testkit.internal.step.Grammar;
+import dev.miniwal.testkit.internal.step.LedgerSteps;
 import dev.miniwal.testkit.internal.step.Outcome;
 import dev.miniwal.testkit.internal.step.SetupSteps;
 import dev.miniwal.testkit.internal.step.Step;
@@ -46,6 +47,10 @@ final class Trial implements AutoCloseable {
     /** Whether the database in use can take work. Like every question that a generator asks, it disturbs nothing. */
     boolean isUp() {
         return !isOver() && stage.server().isRunning();
+    }
+
+    void count(String what) {
+        stage.journal().count(what, 1);
     }
 
     Stage stage() {

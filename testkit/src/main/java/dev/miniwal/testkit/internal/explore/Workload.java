@@ -2,6 +2,7 @@ package dev.miniwal.testkit.internal.explore;
 
 import dev.miniwal.testkit.internal.step.WaitSteps;
 import dev.miniwal.wal.InjectionPoint;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -23,6 +24,7 @@ final class Workload {
     /** Records of equal size line up with those that a crash left behind, so a run has a favourite. */
     private final int usualBytes;
 
+    private final List<String> chores = new ArrayList<>();
     private final Set<InjectionPoint> held = EnumSet.noneOf(InjectionPoint.class);
 
     Workload(Trial trial, Dice dice) {
@@ -34,6 +36,15 @@ final class Workload {
     /** The database has started, so nothing is held. */
     void restarted() {
         held.clear();
+    }
+
+    /** Adds to the upkeep that clients do now and then. */
+    void addChore(String work) {
+        chores.add(work);
+    }
+
+    void dropChores() {
+        chores.clear();
     }
 
     void someWork() {
@@ -61,7 +72,7 @@ final class Workload {
         trial.play("wait " + dice.pick(List.of("1ms", "10ms", "250ms", "1s")));
     }
 
-    private void sideBySide() {
+    void sideBySide() {
         for (int clients = dice.between(2, CLIENTS.size()); clients > 0; clients--) {
             assign(anything(), true);
         }
@@ -73,14 +84,16 @@ final class Workload {
         InjectionPoint point = dice.pick(dice.oneIn(2) ? List.of(InjectionPoint.values()) : WIDEST_WINDOWS);
         String way = wayTo(point);
         if (way.equals(CHECKPOINT)) {
+            // Give the checkpoint something to clear away, and an archiver the time to let go of it.
             moveOnASegment();
+            trial.play("wait 100ms");
         }
         if (trial.isUp()) {
             trial.play(new WaitSteps.Hold(point));
             held.add(point);
         }
         assign(way, true);
-        for (int rivals = dice.between(1, 3); rivals > 0; rivals--) {
+        for (int rivals = dice.between(2, 4); rivals > 0; rivals--) {
             if (dice.oneIn(4)) {
                 assign(anything(), true);
             } else if (way.startsWith(">")) {
@@ -91,7 +104,7 @@ final class Workload {
         }
     }
 
-    private void moveOnASegment() {
+    void moveOnASegment() {
         assign(SWITCH, false);
         commit();
     }
@@ -108,6 +121,7 @@ final class Workload {
             case "checkpoint", "recycle" -> CHECKPOINT;
             case "create", "fallback" -> PREALLOCATE;
             case "trim" -> TRIM;
+            case "archive" -> SWITCH;
             default -> posting();
         };
     }
@@ -135,6 +149,7 @@ final class Workload {
             case 9 ->
                 " fills the " + dice.pick(List.of("page", "page", "segment")) + ", leaving "
                         + dice.pick(List.of(8, 16, 24, 32, 200)) + " bytes";
+            case 10, 11, 12 -> chores.isEmpty() ? posting() : dice.pick(chores);
             default -> posting();
         };
     }

@@ -1,5 +1,6 @@
 package dev.miniwal.testkit.internal.scenario;
 
+import dev.miniwal.testkit.internal.step.CheckArchive;
 import dev.miniwal.testkit.internal.step.LedgerSteps;
 import dev.miniwal.testkit.internal.step.Step;
 import java.util.List;
@@ -15,6 +16,6 @@ import java.util.List;
 public record Entry(String prose, int line, int lastLine, Step step, List<String> expected) {
     /** Whether the step can fail a scenario that runs without an error. */
     boolean expectsSomething() {
-        return !expected.isEmpty() || step instanceof LedgerSteps.Check;
+        return !expected.isEmpty() || step instanceof LedgerSteps.Check || step instanceof CheckArchive;
     }
 }

@@ -127,6 +127,9 @@ public final class Journal implements WalListener {
         count("segment recycled", engine.count(Counter.SEGMENTS_RECYCLED));
         count("segment removed", engine.count(Counter.SEGMENTS_REMOVED));
         count("log buffers full", engine.count(Counter.BUFFERS_FULL));
+        if (engine.isInRecovery()) {
+            count("segment recycled by a restartpoint", engine.count(Counter.SEGMENTS_RECYCLED));
+        }
         lastInserted.clear();
     }
 
@@ -148,6 +151,11 @@ public final class Journal implements WalListener {
                 record.blocks().stream()
                         .filter(block -> block.imageLength() > 0)
                         .count());
+    }
+
+    @Override
+    public void archived(String fileName) {
+        count("file archived", 1);
     }
 
     @Override

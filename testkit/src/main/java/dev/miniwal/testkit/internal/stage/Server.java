@@ -9,6 +9,7 @@ import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.testkit.internal.contract.ArchiveModel;
 import dev.miniwal.testkit.internal.contract.Model;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.InjectionPoint;
@@ -37,6 +38,7 @@ public final class Server {
     private final Mishaps mishaps;
     private final Journal journal;
     private final Map<String, String> overrides;
+    private final ArchiveModel archive;
     private final Map<String, String> settings = new LinkedHashMap<>();
     private final Map<String, Connection> connections = new HashMap<>();
     /** The last work of each connection, until a step has seen how it ended. */
@@ -54,6 +56,7 @@ public final class Server {
         this.mishaps = mishaps;
         this.journal = journal;
         this.overrides = overrides;
+        this.archive = new ArchiveModel(world.disk(), directory);
     }
 
     /** Whether a setting names a program to run, which a scenario never may. */
@@ -69,6 +72,10 @@ public final class Server {
     /** Tells a model each time that this database ends. */
     public void reportTo(Model model) {
         onEnd = model::ended;
+    }
+
+    public ArchiveModel archive() {
+        return archive;
     }
 
     public boolean isRunning() {
@@ -96,7 +103,8 @@ public final class Server {
         Database.Builder builder = Database.builder(world.path(directory))
                 .environment(world.environment())
                 .segmentMegabytes(world.setup().segmentMegabytes())
-                .listener(journal);
+                .listener(journal)
+                .listener(archive);
         journal.listeners().forEach(builder::listener);
         settings.forEach(builder::set);
         overrides.forEach(builder::set);

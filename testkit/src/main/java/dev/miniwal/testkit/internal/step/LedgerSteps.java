@@ -21,6 +21,7 @@ public final class LedgerSteps {
     static void define(Map<String, Function<Words, Step>> openings) {
         openings.put("create ledger", words -> new Create());
         openings.put("check contract", words -> new Check());
+        openings.put("check archive", words -> new CheckArchive());
     }
 
     static Work readPost(String owner, Words words) {

@@ -33,6 +33,9 @@ public record OnConnection(String connection, Work work, boolean background) imp
     public List<String> perform(Stage stage) {
         Server server = stage.server();
         Engine engine = server.database().engine();
+        if (work instanceof LedgerSteps.Post) {
+            server.reportTo(stage.model());
+        }
         server.begin(connection, open -> work.perform(stage, engine, open));
         return background ? List.of() : server.await(connection);
     }

@@ -215,6 +215,37 @@ class ScenarioFormatTest {
     }
 
     @Test
+    void noFileCanNameACommand() {
+        assertThat(problems("""
+                a> alter system set archive_command = 'true'
+                stop
+                write "restore_command = 'true'" to data/miniwal.conf
+                start
+                a> select count(*) from pg_settings where name like '%command' and setting = ''
+                | count
+                | -----
+                | 2
+                """)).isEmpty();
+    }
+
+    @Test
+    void anArchiveThatHasChangedOrLostAFileIsBroken() {
+        assertThat(problems("""
+                set archive_mode = on
+                set archive_directory = /archive
+                a> select pg_switch_wal()
+                a> checkpoint
+                check archive
+                damage byte 9000 of archive/000000010000000000000001
+                check archive
+                | BROKEN: ...01 was archived, and has changed
+                delete archive/000000010000000000000001
+                check archive
+                | BROKEN: ...01 was archived, and is not there
+                """)).isEmpty();
+    }
+
+    @Test
     void aPlaybackStandsStillBetweenSteps() {
         try (Playback playback = new Playback(parse("start\na> checkpoint &\nwait for a"), Map.of())) {
             playback.next();
