@@ -2,6 +2,7 @@ package dev.miniwal.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.miniwal.database.internal.type.Footprint;
 import dev.miniwal.database.sql.SqlException;
 import java.util.ArrayList;
 import java.util.List;
@@ -166,5 +167,34 @@ class BadInputTest extends WithDatabase {
             }
         }
         assertThat(states).contains("0A000", "42601", "42703", "42804", "42883");
+    }
+
+    @Test
+    void theLongestKeysMayComeInDescendingOrder() {
+        run("create table long_keys (k text primary key)");
+        run("insert into long_keys select (2000 - g)::text || repeat('x', 1990) from generate_series(1, 600) g");
+
+        assertThat(rows("select count(*) from long_keys")).isEqualTo("600");
+    }
+
+    @Test
+    void aValueThatNoSettingsFileCouldHoldIsRefused() {
+        fails("22023", "alter system set application_name = '\uFFFD'");
+
+        assertThat(directory.resolve("miniwal.auto.conf")).doesNotExist();
+    }
+
+    @Test
+    void aRowIsLimitedLikeOneValue() {
+        String hundredth = "x".repeat((int) (Footprint.MAX_LENGTH / 100 + 1));
+
+        fails("54000", "select $1" + ", $1".repeat(99), hundredth);
+    }
+
+    @Test
+    void theReadOnlyDefaultLeavesTheRunningTransactionAlone() {
+        run("begin; set default_transaction_read_only = on; create table made (n int); commit");
+
+        fails("25006", "begin; set default_transaction_read_only = off; drop table made");
     }
 }

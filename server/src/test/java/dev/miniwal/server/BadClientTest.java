@@ -87,6 +87,14 @@ class BadClientTest extends WithServer {
     }
 
     @Test
+    void aClientThatVanishesWithMuchInputQueued() {
+        WireClient client = clientWithALock();
+        startSleeping(client);
+        client.send(message('Q', "commit" + " ".repeat(60_000))).close();
+        assertRolledBackAndUnlocked();
+    }
+
+    @Test
     void aClientThatVanishesDuringCopy() {
         WireClient client = clientWithALock();
         client.query("copy t from stdin");

@@ -11,8 +11,11 @@ import static dev.miniwal.server.WireClient.run;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -80,6 +83,21 @@ class ProtocolTest extends WithServer {
                         execute("", 1)))
                 .isEqualTo("parsed | parameters 23 25 | no data | bound | INSERT 0 1 | ready I");
         assertThat(client.sync(bind("", "s", "1"))).isEqualTo("ERROR 08P01 | ready I");
+    }
+
+    @Test
+    void aSmallBindCannotSwellIntoHugeNumbers() {
+        short count = 80;
+        List<Object> fields = new ArrayList<>(List.of("", "", ONE, ONE, count));
+        IntStream.range(0, count)
+                .forEach(i -> fields.addAll(List.of(10, ONE, Short.MAX_VALUE, NONE, (short) 16_383, ONE)));
+        fields.add(NONE);
+        String sum = IntStream.rangeClosed(1, count)
+                .mapToObj(i -> "$" + i + "::numeric")
+                .collect(Collectors.joining(", "));
+
+        assertThat(client.sync(parse("", "select " + sum), message('B', fields.toArray())))
+                .isEqualTo("parsed | ERROR 54000 | ready I");
     }
 
     @Test

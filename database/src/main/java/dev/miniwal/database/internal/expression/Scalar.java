@@ -1,7 +1,9 @@
 package dev.miniwal.database.internal.expression;
 
+import dev.miniwal.database.internal.SqlState;
 import dev.miniwal.database.internal.function.Routine;
 import dev.miniwal.database.internal.type.Casts;
+import dev.miniwal.database.internal.type.Footprint;
 import dev.miniwal.database.internal.type.Ordering;
 import dev.miniwal.database.internal.type.Type;
 import dev.miniwal.database.sql.SqlType;
@@ -41,8 +43,14 @@ public sealed interface Scalar {
 
     static Object[] evaluateAll(List<Scalar> scalars, Object[] row, Execution run) {
         Object[] values = new Object[scalars.size()];
+        long length = 0;
         for (int i = 0; i < values.length; i++) {
             values[i] = scalars.get(i).evaluate(row, run);
+            length += Footprint.lengthOf(values[i]);
+            if (length > Footprint.MAX_LENGTH) {
+                throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
+                        "a row's values are together longer than the limit of " + Footprint.MAX_LENGTH);
+            }
         }
         return values;
     }

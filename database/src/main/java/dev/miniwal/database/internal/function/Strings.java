@@ -7,6 +7,7 @@ import static dev.miniwal.database.internal.SqlState.unsupported;
 import static dev.miniwal.database.internal.function.Routine.Kind.IMMUTABLE;
 
 import dev.miniwal.database.internal.Unicode;
+import dev.miniwal.database.internal.type.Footprint;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -15,10 +16,6 @@ import java.util.List;
 
 /** Functions of text and bytes. They count Unicode characters, and know the case of ASCII letters only, as in locale C. */
 final class Strings {
-    /** One value must never be what exhausts the heap. */
-    private static final long MAX_LENGTH =
-            Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
-
     private Strings() {}
 
     static void define(Library library) {
@@ -78,9 +75,9 @@ final class Strings {
     }
 
     private static int checkLength(long length) {
-        if (length > MAX_LENGTH) {
+        if (length > Footprint.MAX_LENGTH) {
             throw PROGRAM_LIMIT_EXCEEDED.error(
-                    "a value of length " + length + " is longer than the limit of " + MAX_LENGTH);
+                    "a value of length " + length + " is longer than the limit of " + Footprint.MAX_LENGTH);
         }
         return (int) length;
     }

@@ -65,11 +65,16 @@ final class InsertPlan implements Plan {
             checkCount(insert, columns, row.size());
             List<Scalar> given = new ArrayList<>();
             row.forEach(value -> given.add(targets.value(columns.get(given.size()), value, binder)));
-            rows.add(targets.wholeRow(columns, given));
+            rows.add(given);
         }
+        // The defaults are bound once, however many rows there are.
+        List<Scalar> fields = new ArrayList<>();
+        rows.get(0).forEach(value -> fields.add(new Field(value.type(), fields.size())));
+        List<Scalar> wholeRow = targets.wholeRow(columns, fields);
         return run -> {
             Iterator<List<Scalar>> next = rows.iterator();
-            return () -> next.hasNext() ? Scalar.evaluateAll(next.next(), Scalar.NO_ROW, run) : null;
+            Rows given = () -> next.hasNext() ? Scalar.evaluateAll(next.next(), Scalar.NO_ROW, run) : null;
+            return given.map(values -> Scalar.evaluateAll(wholeRow, values, run));
         };
     }
 

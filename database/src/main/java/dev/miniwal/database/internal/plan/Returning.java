@@ -29,6 +29,7 @@ final class Returning {
         List<Object[]> results = new ArrayList<>();
         long count = 0;
         for (Object[] row = written.next(); row != null; row = written.next()) {
+            run.context().checkCancelled();
             count++;
             if (outputs.shown() > 0) {
                 Object[] result = outputs.evaluate(row, run);

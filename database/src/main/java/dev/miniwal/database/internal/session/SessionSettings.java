@@ -103,6 +103,10 @@ final class SessionSettings {
         }
         String text = value != null ? value : initial.getOrDefault(setting.name(), base.show(name));
         base.withSessionValue(name, text); // Throws before anything has changed.
+        if (setting.equals(SqlSettings.DEFAULT_READ_ONLY)) {
+            // The default is for later transactions. This one stays as it began.
+            local.putIfAbsent(SqlSettings.READ_ONLY_NOW.name(), effective.show(SqlSettings.READ_ONLY_NOW.name()));
+        }
         if (reach == Reach.TRANSACTION || setting.equals(SqlSettings.READ_ONLY_NOW)) {
             local.put(setting.name(), text);
         } else {

@@ -4,6 +4,7 @@ import dev.miniwal.database.internal.storage.page.PageStore;
 import dev.miniwal.database.internal.storage.tree.Sequences;
 import dev.miniwal.database.internal.storage.tree.Tree;
 import dev.miniwal.engine.Transaction;
+import dev.miniwal.wal.EngineStoppedException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class Relations {
     private final PageStore store;
     private final Map<Integer, Relation> open = new ConcurrentSkipListMap<>();
     private final Relation catalog;
+    private volatile boolean closed;
 
     Relations(PageStore store) {
         this.store = store;
@@ -32,21 +34,29 @@ final class Relations {
     }
 
     Relation get(int id, String name) {
-        return open.computeIfAbsent(id, absent -> {
+        Relation relation = open.computeIfAbsent(id, absent -> {
             Tree tree = new Tree(store, id, name);
             return new Relation(tree, new Sequences(tree));
         });
+        if (closed) {
+            // It may have been added after close() went by, and then its latch is open.
+            throw new EngineStoppedException("the database is closed", null);
+        }
+        return relation;
     }
 
     /** Its number was never used before, so redo cannot take an older file's records for its own. */
     Relation create(String name, @Nullable Sequences continued, Transaction log) {
         int id = Math.toIntExact(FIRST_TABLE - 1 + catalog.sequences().next(0, log));
-        Tree tree = new Tree(store, id, name);
-        tree.creation().log(log);
-        Relation relation =
-                new Relation(tree, continued == null ? new Sequences(tree) : continued.continueIn(tree, log));
-        open.put(id, relation);
-        return relation;
+        // The catalog's latch is the first to close, so this is either refused or finished before the shutdown.
+        return catalog.tree().latch().write(() -> {
+            Tree tree = new Tree(store, id, name);
+            tree.creation().log(log);
+            Relation relation =
+                    new Relation(tree, continued == null ? new Sequences(tree) : continued.continueIn(tree, log));
+            open.put(id, relation);
+            return relation;
+        });
     }
 
     void remove(Relation relation, Transaction log) {
@@ -59,6 +69,9 @@ final class Relations {
 
     /** Ends all changes, so that none is caught halfway by the shutdown checkpoint. */
     void close(Transaction log) {
+        closed = true;
+        catalog.tree().latch().close(() -> catalog.sequences().settle(log));
+        open.remove(CATALOG);
         for (Relation relation : open.values()) {
             relation.tree().latch().close(() -> relation.sequences().settle(log));
         }

@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
  * transaction. Writes wait for one that has locked or written the same key.
  */
 public interface StoredTable {
-    int MAX_KEY_BYTES = 2600;
+    /** Four must fit a branch. With three, a split can leave one side full, and the tree grows a level each time. */
+    int MAX_KEY_BYTES = 2000;
+
     int MAX_VALUE_BYTES = 32 << 20;
 
     String name();

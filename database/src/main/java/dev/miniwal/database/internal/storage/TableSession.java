@@ -3,6 +3,7 @@ package dev.miniwal.database.internal.storage;
 import dev.miniwal.database.internal.storage.transaction.Participant;
 import dev.miniwal.database.internal.storage.tree.Sequences;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.WalException;
 import java.util.ArrayList;
@@ -154,7 +155,7 @@ final class TableSession implements StorageSession {
         try {
             for (Relation unused : committed ? retired : created) {
                 open.values().removeIf(table -> table.id() == unused.id());
-                relations.remove(unused, me.log());
+                remove(unused);
             }
             if (id != 0) {
                 catalog.rows.sweepAfter(id, committed);
@@ -164,6 +165,14 @@ final class TableSession implements StorageSession {
             LOG.debug("stopped freeing space, because the engine or the table is closed", e);
         } catch (WalException e) {
             LOG.warn("could not free unused space: {}", e.getMessage());
+        }
+    }
+
+    private void remove(Relation unused) {
+        try {
+            relations.remove(unused, me.log());
+        } catch (DiskException e) {
+            LOG.warn("{}; the next checkpoint will try again", e.getMessage());
         }
     }
 

@@ -97,7 +97,7 @@ class PruningTest extends WithTable {
             boolean growing = round % 20 < 10;
             for (int step = 0; step < 100; step++) {
                 int number = random.nextInt(200);
-                String key = key(number) + "k".repeat(number % 3 * 1290);
+                String key = key(number) + "k".repeat(number % 3 * 990);
                 String value = Integer.toString(step).repeat(random.nextInt(random.nextInt(8) == 0 ? 6000 : 200));
                 assertThat(ann.get(key)).isEqualTo(model.get(key));
                 if (!growing) {

@@ -145,7 +145,7 @@ class VisibilityTest extends WithTable {
         assertThatThrownBy(() -> ann.insert(longestKey + "k", ""))
                 .isInstanceOfSatisfying(
                         SqlException.class, e -> assertThat(e.sqlState()).isEqualTo("54000"))
-                .hasMessage("a key of 2601 bytes is too long for table \"t\"; the limit is 2600");
+                .hasMessage("a key of 2001 bytes is too long for table \"t\"; the limit is 2000");
         assertThatThrownBy(() -> ann.insert("k", "v".repeat(StoredTable.MAX_VALUE_BYTES + 1)))
                 .hasMessage("a row of 33554433 bytes is too long for table \"t\"; the limit is 33554432");
         site.cutPowerAndRecover(Survival.NOTHING);

@@ -4,6 +4,7 @@ import static dev.miniwal.engine.settings.EngineSettings.MAX_WAL_SIZE;
 import static dev.miniwal.engine.settings.EngineSettings.MIN_WAL_SIZE;
 import static dev.miniwal.engine.settings.EngineSettings.WAL_BUFFERS;
 import static dev.miniwal.engine.settings.EngineSettings.WAL_SEGMENT_SIZE;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Setting;
@@ -11,6 +12,7 @@ import dev.miniwal.engine.settings.Setting.Context;
 import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.SettingException.Kind;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.settings.TextFiles;
 import dev.miniwal.engine.settings.Unit;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -102,6 +104,7 @@ public final class SettingsLoader {
         if (value != null) {
             Setting<?> setting = Setting.find(name, declared);
             check(setting, new Assignment(name, value, Origin.OVERRIDE));
+            requireReadable(setting, value);
             lines.put(setting.name(), value);
         } else if (!wasThere) {
             requireWritable(Setting.find(name, declared));
@@ -183,6 +186,17 @@ public final class SettingsLoader {
             return value;
         } catch (SettingException e) {
             throw assignment.origin().locate(e);
+        }
+    }
+
+    /** A line that the next start cannot read would keep the directory shut. */
+    private static void requireReadable(Setting<?> setting, String value) {
+        String saved = TextFiles.decode((setting + " = " + LineSyntax.quote(value)).getBytes(UTF_8));
+        try {
+            LineSyntax.parse(saved, Origin.OVERRIDE);
+        } catch (SettingException e) {
+            throw new SettingException(
+                    Kind.BAD_VALUE, "bad value for " + setting + ": a settings file cannot hold it", null);
         }
     }
 

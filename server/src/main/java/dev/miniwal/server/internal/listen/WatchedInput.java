@@ -17,12 +17,15 @@ import java.util.concurrent.locks.ReentrantLock;
 final class WatchedInput extends BulkInputStream {
     private static final int READ_AHEAD_BYTES = 1024;
 
+    /** A client that has queued more than this is found gone only when its statement ends. */
+    private static final int MAX_READ_AHEAD_BYTES = 8 << 20;
+
     private final Socket socket;
     private final InputStream input;
 
     // Guarded by the lock, which a backend holds for as long as it waits for its client.
     private final Lock lock = new ReentrantLock();
-    private final ByteBuffer readAhead = ByteBuffer.allocate(READ_AHEAD_BYTES);
+    private ByteBuffer readAhead = ByteBuffer.allocate(READ_AHEAD_BYTES);
     private boolean readSinceLastLook;
 
     WatchedInput(Socket socket) throws IOException {
@@ -40,6 +43,9 @@ final class WatchedInput extends BulkInputStream {
             }
             int taken = Math.min(length, readAhead.position());
             readAhead.flip().get(into, offset, taken).compact();
+            if (readAhead.position() == 0 && readAhead.capacity() > READ_AHEAD_BYTES) {
+                readAhead = ByteBuffer.allocate(READ_AHEAD_BYTES);
+            }
             return taken;
         } finally {
             lock.unlock();
@@ -65,7 +71,10 @@ final class WatchedInput extends BulkInputStream {
     private boolean readsToTheEnd() throws IOException {
         socket.setSoTimeout(1);
         try {
-            while (readAhead.hasRemaining()) {
+            while (readAhead.position() < MAX_READ_AHEAD_BYTES) {
+                if (!readAhead.hasRemaining()) {
+                    readAhead = ByteBuffer.allocate(2 * readAhead.capacity()).put(readAhead.flip());
+                }
                 int read = input.read(readAhead.array(), readAhead.position(), readAhead.remaining());
                 if (read < 0) {
                     return true;

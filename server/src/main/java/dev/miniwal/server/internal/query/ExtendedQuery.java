@@ -11,11 +11,13 @@ import dev.miniwal.database.sql.SqlType;
 import dev.miniwal.server.internal.catalog.Catalog;
 import dev.miniwal.server.internal.wire.BinaryValues;
 import dev.miniwal.server.internal.wire.Body;
+import dev.miniwal.server.internal.wire.Condition;
 import dev.miniwal.server.internal.wire.FatalException;
 import dev.miniwal.server.internal.wire.Formats;
 import dev.miniwal.server.internal.wire.Replies;
 import dev.miniwal.server.internal.wire.Replies.Signal;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ExtendedQuery {
     private static final String UNNAMED = "";
+
+    /** Ten bytes of a binary numeric can stand for 60 kB of zeros, so the size of a message is no limit on them. */
+    private static final long MAX_NUMERIC_BYTES = 4 << 20;
 
     /** @param oids the types in which the client sends the parameters */
     private record Parsed(PreparedStatement statement, List<Integer> oids) {}
@@ -99,12 +104,20 @@ final class ExtendedQuery {
             resultFormats.checkFits(parsed.statement.columns().size(), "columns");
         }
         Object[] parameters = new Object[values.length];
+        long numericBytes = 0;
         for (int i = 0; i < values.length; i++) {
             ByteBuffer value = values[i];
             if (value != null) {
                 parameters[i] = parameterFormats.isBinary(i)
                         ? BinaryValues.decode(value, parsed.oids.get(i))
                         : Body.text(value);
+            }
+            numericBytes += parameters[i] instanceof BigDecimal number
+                    ? number.unscaledValue().bitLength() / Byte.SIZE
+                    : 0;
+            if (numericBytes > MAX_NUMERIC_BYTES) {
+                throw Condition.PROGRAM_LIMIT_EXCEEDED.error(
+                        "the numeric parameters of one Bind may take " + MAX_NUMERIC_BYTES + " bytes");
             }
         }
         portals.add(portalName, new Portal(parsed.statement, parameters, resultFormats));
