@@ -1,12 +1,14 @@
 package dev.miniwal.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.miniwal.testkit.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,5 +44,16 @@ class ManualTest {
                 .containsExactly(
                         blocks(read("docs/sql.md"), "java").get(0),
                         blocks(read("docs/testing.md"), "java").get(0));
+    }
+
+    @Test
+    void theReadmesFindingFailsInItsWords(@TempDir Path directory) throws IOException {
+        String[] finding = blocks(read("README.md"), "text").get(0).split("\n\n");
+        Path file = Files.writeString(directory.resolve("found.scenario"), "miniwal scenario 1\n\n" + finding[0]);
+
+        // Operation and line numbers move with the code.
+        UnaryOperator<String> steady = text -> text.replaceAll("#\\d+|java:\\d+", "");
+        assertThat(steady.apply(catchThrowable(Scenario.read(file)::verify).getMessage()))
+                .containsIgnoringWhitespaces(steady.apply(finding[1]));
     }
 }

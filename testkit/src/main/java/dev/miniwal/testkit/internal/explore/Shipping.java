@@ -1,7 +1,9 @@
 package dev.miniwal.testkit.internal.explore;
 
 import dev.miniwal.testkit.internal.step.CheckArchive;
+import dev.miniwal.testkit.internal.step.Grammar;
 import dev.miniwal.testkit.internal.step.ServerSteps;
+import dev.miniwal.testkit.internal.step.Step;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -10,6 +12,8 @@ import java.util.TreeMap;
  * a backup, follows through every crash, and in the end takes over.
  */
 final class Shipping {
+    static final Step CREATE_SLOT = Grammar.parse("admin> select pg_create_physical_replication_slot('reader', true)");
+
     private final Trial trial;
     private final boolean archiving;
     private boolean slot;
@@ -29,7 +33,7 @@ final class Shipping {
     /** The ledger is there, and no fault is set. */
     void begin(Workload workload, Map<String, String> settings) {
         if (slot) {
-            trial.play("admin> select pg_create_physical_replication_slot('reader', true)");
+            trial.play(CREATE_SLOT);
             workload.addChore("> select pg_replication_slot_advance('reader', pg_current_wal_flush_lsn())");
         }
         standby &= isArchiving();

@@ -56,7 +56,8 @@ public final class Shrinker {
     /** The cause mostly lies in the last few lives of the database, and short candidates are cheap to try often. */
     private void dropEarlyLives() {
         List<Step> steps = best.steps();
-        int start = steps.indexOf(new LedgerSteps.Create()) + 1;
+        // Every life needs the ledger, and the slot if there is one.
+        int start = Math.max(steps.indexOf(new LedgerSteps.Create()), steps.indexOf(Shipping.CREATE_SLOT)) + 1;
         seedsPerCandidate = MOST_SEEDS;
         for (int cut = steps.size() - 2, lives = 0; cut > start && lives < 3; cut--) {
             if (steps.get(cut) instanceof LedgerSteps.Check) {
