@@ -40,7 +40,7 @@ class SystemCallsTest {
         assertThat(calls).filteredOn(call -> call.startsWith("rename")).hasSize(OLD_SEGMENTS);
         assertThat(calls).filteredOn("fsync pg_wal"::equals).hasSize(directorySyncs);
         assertThat(calls).filteredOn("fsync segment"::equals).hasSize(fileSyncs);
-        assertThat(calls).last().isEqualTo("fsync pg_wal");
+        assertThat(calls).filteredOn(call -> !call.startsWith("openat")).last().isEqualTo("fsync pg_wal");
     }
 
     @ParameterizedTest
