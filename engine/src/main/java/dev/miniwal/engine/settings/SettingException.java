@@ -11,8 +11,10 @@ public final class SettingException extends RuntimeException {
         UNKNOWN_NAME("42704"),
         BAD_VALUE("22023"),
         CANNOT_CHANGE_NOW("55P02"),
-        /** A settings file cannot be read or parsed. */
-        SYNTAX("F0000");
+        /** A settings file is not there, may not be read, or cannot be parsed. */
+        SYNTAX("F0000"),
+        /** The disk failed while one was being read. */
+        IO_ERROR("58030");
 
         private final String sqlState;
 

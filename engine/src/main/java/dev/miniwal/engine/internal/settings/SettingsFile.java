@@ -93,6 +93,7 @@ final class SettingsFile {
     }
 
     private static SettingException unreadable(Path path, Origin includedAt, IOException cause) {
+        Kind kind = Kind.SYNTAX;
         String reason = cause.getMessage();
         if (cause instanceof NoSuchFileException) {
             reason = "it does not exist";
@@ -100,7 +101,9 @@ final class SettingsFile {
             reason = "permission denied";
         } else if (cause instanceof NotDirectoryException) {
             reason = "it is not a directory";
+        } else {
+            kind = Kind.IO_ERROR;
         }
-        return includedAt.locate(new SettingException(Kind.SYNTAX, "cannot read " + path + ": " + reason, null));
+        return includedAt.locate(new SettingException(kind, "cannot read " + path + ": " + reason, null));
     }
 }
