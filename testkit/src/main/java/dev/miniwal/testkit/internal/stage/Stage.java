@@ -3,6 +3,7 @@ package dev.miniwal.testkit.internal.stage;
 import dev.miniwal.simdisk.model.Survival;
 import dev.miniwal.testkit.internal.contract.Model;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -78,6 +79,16 @@ public final class Stage implements AutoCloseable {
         abandonAll();
         world.disk().cutPower(survival);
         journal.powerWasCut();
+    }
+
+    /** Opens the directory in use, and says what recovery did. */
+    public List<String> start() {
+        if (!server().isRunning()) {
+            // An engine that has panicked may still be in a disk operation, and a crash may be set to follow that.
+            server().abandon();
+            noticeCrash();
+        }
+        return server().start();
     }
 
     /** Clears up after a crash that was set for some disk operation, if it has come. */

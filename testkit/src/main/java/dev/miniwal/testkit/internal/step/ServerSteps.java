@@ -77,7 +77,7 @@ public final class ServerSteps {
     public record Start(boolean afterCrash) implements Step {
         @Override
         public List<String> perform(Stage stage) {
-            return stage.server().start();
+            return stage.start();
         }
 
         @Override
