@@ -11,14 +11,17 @@
   <description>A miniature write-ahead-log engine that works the way PostgreSQL's does.</description>
 
   <modules>
-    <module>simdisk</module>
+    <module>crash/simdisk</module>
+    <module>host</module>
     <module>wal</module>
     <module>walwriter</module>
     <module>checkpointer</module>
     <module>engine</module>
-    <module>database</module>
-    <module>testkit</module>
-    <module>server</module>
+    <module>toydb/storage</module>
+    <module>toydb/database</module>
+    <module>toydb/server</module>
+    <module>crash/testkit</module>
+    <module>teach/lab</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>tests</module>
@@ -43,6 +46,11 @@
       </dependency>
       <dependency>
         <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-host</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-wal</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -63,6 +71,11 @@
       </dependency>
       <dependency>
         <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-storage</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-database</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -74,6 +87,11 @@
       <dependency>
         <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-lab</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -374,7 +392,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:*.spi:*.spi.*</excludePackageNames>
               <doclint>all,-missing</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <legacyMode>true</legacyMode>

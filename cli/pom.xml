@@ -24,7 +24,7 @@
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>
-      <artifactId>miniwal-testkit</artifactId>
+      <artifactId>miniwal-lab</artifactId>
     </dependency>
     <dependency>
       <groupId>net.openhft</groupId>
@@ -60,18 +60,6 @@
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>../scenarios</directory>
-        <targetPath>lessons</targetPath>
-        <includes>
-          <include>??-*.scenario</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>

@@ -17,16 +17,12 @@
 
   <dependencies>
     <dependency>
-      <groupId>org.agrona</groupId>
-      <artifactId>agrona</artifactId>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-host</artifactId>
     </dependency>
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>posix</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>

@@ -12,7 +12,7 @@ import dev.miniwal.cli.internal.directory.SalvageCommand;
 import dev.miniwal.cli.internal.directory.VerifyCommand;
 import dev.miniwal.cli.internal.dump.DumpCommand;
 import dev.miniwal.cli.internal.experiment.ExperimentCommand;
-import dev.miniwal.cli.internal.lab.LabCommand;
+import dev.miniwal.cli.internal.serve.LabCommand;
 import dev.miniwal.cli.internal.serve.ServeCommand;
 import dev.miniwal.cli.internal.sql.SqlCommand;
 import java.io.FileDescriptor;

@@ -1,7 +1,7 @@
 package dev.miniwal.engine;
 
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.host.Environment;
-import dev.miniwal.wal.internal.host.Host;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

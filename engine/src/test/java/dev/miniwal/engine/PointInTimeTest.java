@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.miniwal.engine.settings.ArchiveSettings;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Fault;
 import dev.miniwal.simdisk.model.Survival;
@@ -13,7 +14,6 @@ import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.WalListener;
 import dev.miniwal.wal.host.Environment;
-import dev.miniwal.wal.internal.host.Host;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import static dev.miniwal.engine.Ledger.SEGMENT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.simdisk.model.Survival;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.Frontier;
@@ -11,7 +12,6 @@ import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.SegmentStatus;
 import dev.miniwal.wal.host.Scheduler;
-import dev.miniwal.wal.internal.host.Host;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.miniwal.tests;
 
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -17,29 +18,21 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The API is every public type of a library module outside the packages named {@code internal}. */
+/** The API is every public type of a library module outside the packages named {@code internal} and {@code spi}. */
 class ApiTest {
-    private static final Path LISTING = Miniwal.ROOT.resolve("config/api.txt");
+    private static final Path LISTINGS = Miniwal.ROOT.resolve("config/api");
     private static final List<Class<?>> TYPES = new ClassFileImporter()
                     .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-                    .withImportOption(place -> !place.contains("/internal/"))
-                    .importPackages(Stream.of(
-                                    "simdisk",
-                                    "wal",
-                                    "walwriter",
-                                    "checkpointer",
-                                    "engine",
-                                    "database",
-                                    "server",
-                                    "testkit")
-                            .map(module -> "dev.miniwal." + module)
-                            .toList())
+                    .withImportOption(place ->
+                            !place.matches(Pattern.compile(".*/(internal|spi|miniwal/(cli|benchmarks|tests))/.*")))
+                    .importPackages("dev.miniwal")
                     .stream()
                     .<Class<?>>map(JavaClass::reflect)
                     .filter(ApiTest::isVisible)
@@ -47,16 +40,25 @@ class ApiTest {
                     .toList();
 
     @Test
-    void theListingIsTheApi() throws IOException {
-        Path found =
-                Files.createDirectories(Miniwal.ROOT.resolve("tests/target")).resolve("api.txt");
-        Files.write(
-                found,
-                TYPES.stream().flatMap(ApiTest::describe).map(ApiTest::shorten).toList());
+    void theListingsAreTheApi() throws IOException {
+        Path found = Files.createDirectories(Miniwal.ROOT.resolve("tests/target/api"));
+        Map<String, List<Class<?>>> listings =
+                TYPES.stream().collect(groupingBy(type -> type.getName().split("\\.")[2] + ".txt"));
+        for (var listing : listings.entrySet()) {
+            Files.write(
+                    found.resolve(listing.getKey()),
+                    listing.getValue().stream()
+                            .flatMap(ApiTest::describe)
+                            .map(ApiTest::shorten)
+                            .toList());
+        }
 
-        assertThat(found)
-                .as("the API; if the change is meant, copy %s to %s", found, LISTING)
-                .hasSameTextualContentAs(LISTING);
+        assertThat(LISTINGS.toFile().list()).containsExactlyInAnyOrderElementsOf(listings.keySet());
+        for (String name : listings.keySet()) {
+            assertThat(found.resolve(name))
+                    .as("the API; if the change is meant, copy %s to %s", found.resolve(name), LISTINGS)
+                    .hasSameTextualContentAs(LISTINGS.resolve(name));
+        }
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.miniwal.tests;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -19,16 +18,24 @@ import org.junit.jupiter.api.Test;
 /** Holds the code to its module arrows. */
 class ArchitectureTest {
     /** Each module, and those that it may use. It may also use whatever they may. */
-    private static final Map<String, List<String>> ARROWS = Map.of(
-            "cli", List.of("testkit"),
-            "testkit", List.of("server", "simdisk"),
-            "server", List.of("database"),
-            "database", List.of("engine"),
-            "engine", List.of("walwriter", "checkpointer"),
-            "walwriter", List.of("wal"),
-            "checkpointer", List.of("wal"),
-            "wal", List.of(),
-            "simdisk", List.of());
+    private static final Map<String, List<String>> ARROWS = Map.ofEntries(
+            Map.entry("cli", List.of("lab", "recorder", "homework", "replication")),
+            Map.entry("lab", List.of("testkit")),
+            Map.entry("homework", List.of("testkit")),
+            Map.entry("spring", List.of("testkit")),
+            Map.entry("testkit", List.of("jdbc", "replication")),
+            Map.entry("jdbc", List.of("server", "simdisk")),
+            Map.entry("replication", List.of("server")),
+            Map.entry("recorder", List.of("simdisk")),
+            Map.entry("server", List.of("database")),
+            Map.entry("database", List.of("storage")),
+            Map.entry("storage", List.of("engine")),
+            Map.entry("engine", List.of("walwriter", "checkpointer")),
+            Map.entry("walwriter", List.of("wal")),
+            Map.entry("checkpointer", List.of("wal")),
+            Map.entry("wal", List.of("host")),
+            Map.entry("host", List.of()),
+            Map.entry("simdisk", List.of()));
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
@@ -52,7 +59,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void theDatabaseUsesOnlyTheApiOfTheEngineAndItsHost() {
+    void theDatabaseUsesNothingInternalToTheEngine() {
         String[] internals = usableFrom("engine").stream()
                 .map(module -> "dev.miniwal." + module + "..internal..")
                 .toArray(String[]::new);
@@ -60,8 +67,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage("dev.miniwal.database..", "dev.miniwal.server..", "dev.miniwal.testkit..")
                 .should()
-                .dependOnClassesThat(resideInAnyPackage(internals)
-                        .and(resideOutsideOfPackages("..wal.internal.host", "..engine.internal.text")))
+                .dependOnClassesThat(resideInAnyPackage(internals))
                 .check(PRODUCT);
     }
 
@@ -80,7 +86,10 @@ class ArchitectureTest {
     }
 
     private static String moduleOf(JavaClass type) {
-        return type.getPackageName().split("\\.")[2];
+        // The log's vocabulary was released under "wal", and the host's own types speak it.
+        return type.getPackageName().matches("dev\\.miniwal\\.wal(\\.host)?")
+                ? "host"
+                : type.getPackageName().split("\\.")[2];
     }
 
     private static Set<String> usableFrom(String module) {

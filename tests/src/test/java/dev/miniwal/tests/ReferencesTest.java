@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,12 +70,14 @@ class ReferencesTest {
     void everyDependencyThatReachesAUserHasAStatedJob() {
         String dependency =
                 "<dependency>\\s*<groupId>(?!dev.miniwal).*\\s*<artifactId>(.*)</artifactId>((?s).*?)</dependency>";
-        List<String> shipped = Stream.of(
-                        "simdisk", "wal", "walwriter", "checkpointer", "engine", "database", "server", "testkit", "cli")
-                .flatMap(module -> matches(dependency, read(Miniwal.ROOT.resolve(module + "/pom.xml"))).stream())
-                .filter(found -> !found.group(2).contains("<scope>test</scope>"))
-                .map(found -> "`" + found.group(1) + "`")
-                .toList();
+        List<String> shipped =
+                matches("<module>(?!benchmarks|examples)(.*)</module>", read(Miniwal.ROOT.resolve("pom.xml"))).stream()
+                        .map(module -> module.group(1))
+                        .flatMap(
+                                module -> matches(dependency, read(Miniwal.ROOT.resolve(module + "/pom.xml"))).stream())
+                        .filter(found -> !found.group(2).contains("<scope>test</scope>"))
+                        .map(found -> "`" + found.group(1) + "`")
+                        .toList();
 
         assertThat(shipped).contains("`picocli`");
         assertThat(read(CONTRIBUTING)).contains(shipped);

@@ -1,6 +1,9 @@
 package dev.miniwal.checkpointer.internal;
 
 import dev.miniwal.checkpointer.internal.ControlData.Recorded;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.InjectionPointTable;
+import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.Preallocation;
@@ -8,9 +11,6 @@ import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.internal.format.CheckpointPayload;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.format.RecordKind;
-import dev.miniwal.wal.internal.host.Attachments;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Loggers;
 import dev.miniwal.wal.internal.segment.FillPace;
 import dev.miniwal.wal.internal.write.Log;
 import dev.miniwal.wal.internal.write.RecordAssembler;
@@ -79,7 +79,7 @@ public final class CheckpointProtocol {
 
     private void takeStepByStep(CheckpointCause cause, Pacer pacer) {
         report("checkpoint starting: " + cause.words());
-        Attachments points = host.injectionPoints();
+        InjectionPointTable points = host.injectionPoints();
         ControlData previous = control.data();
 
         long redoLsn = fixRedoPoint(cause);

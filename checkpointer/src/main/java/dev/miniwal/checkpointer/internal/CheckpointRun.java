@@ -1,11 +1,11 @@
 package dev.miniwal.checkpointer.internal;
 
 import dev.miniwal.checkpointer.Checkpoint;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Host;
 import java.io.Flushable;
 import java.io.IOException;
 import java.util.Locale;

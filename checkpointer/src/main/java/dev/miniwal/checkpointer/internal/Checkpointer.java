@@ -1,13 +1,13 @@
 package dev.miniwal.checkpointer.internal;
 
+import dev.miniwal.host.spi.BackgroundAgent;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Scheduler;
-import dev.miniwal.wal.internal.agent.BackgroundAgent;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Loggers;
-import dev.miniwal.wal.internal.host.WaitQueue;
 import dev.miniwal.wal.internal.write.Log;
 import dev.miniwal.wal.internal.write.WriteObserver;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.miniwal.checkpointer.internal;
 
-import dev.miniwal.wal.internal.host.Host;
+import dev.miniwal.host.spi.Host;
 import java.util.concurrent.TimeUnit;
 
 /**

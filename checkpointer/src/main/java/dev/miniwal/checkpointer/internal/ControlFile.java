@@ -2,9 +2,9 @@ package dev.miniwal.checkpointer.internal;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.DiskFile;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.DiskFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;

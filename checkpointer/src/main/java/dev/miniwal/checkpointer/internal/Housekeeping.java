@@ -1,7 +1,7 @@
 package dev.miniwal.checkpointer.internal;
 
 import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
-import dev.miniwal.wal.internal.host.Host;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import java.util.List;
 import java.util.function.Supplier;

@@ -1,13 +1,13 @@
 package dev.miniwal.checkpointer.internal;
 
 import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
+import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.DiskFile;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Loggers;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import java.nio.file.StandardOpenOption;
 import java.util.List;

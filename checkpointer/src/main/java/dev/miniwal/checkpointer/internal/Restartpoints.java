@@ -2,10 +2,10 @@ package dev.miniwal.checkpointer.internal;
 
 import dev.miniwal.checkpointer.internal.ControlData.Consistency;
 import dev.miniwal.checkpointer.internal.ControlData.Recorded;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.internal.format.CheckpointPayload;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Loggers;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import java.util.function.Supplier;
 import org.slf4j.Logger;

@@ -4,6 +4,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Fault;
 import dev.miniwal.simdisk.model.Survival;
@@ -12,8 +14,6 @@ import dev.miniwal.simdisk.model.When;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.host.Environment;
 import dev.miniwal.wal.internal.format.CheckpointPayload;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.Host;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;

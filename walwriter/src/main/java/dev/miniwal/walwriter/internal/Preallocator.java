@@ -1,10 +1,10 @@
 package dev.miniwal.walwriter.internal;
 
+import dev.miniwal.host.spi.BackgroundAgent;
+import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.host.Scheduler;
-import dev.miniwal.wal.internal.agent.BackgroundAgent;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.DiskFile;
-import dev.miniwal.wal.internal.host.Host;
 import dev.miniwal.wal.internal.segment.SegmentSupply;
 import dev.miniwal.wal.internal.write.Log;
 import dev.miniwal.wal.internal.write.WriteObserver;

@@ -1,9 +1,9 @@
 package dev.miniwal.walwriter.internal;
 
-import dev.miniwal.wal.internal.agent.BackgroundAgent;
+import dev.miniwal.host.spi.BackgroundAgent;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.OptionalWork;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.Dispensable;
-import dev.miniwal.wal.internal.host.Host;
 import dev.miniwal.wal.internal.write.Log;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
@@ -15,7 +15,7 @@ import java.util.function.Supplier;
  * <p>Each round writes the pages that are full, as those need never be written again. Only when there are none does
  * it go on to the latest asynchronous commit. So such a commit is durable within three times {@code wal_writer_delay}.
  */
-public final class WalWriter extends BackgroundAgent implements Dispensable {
+public final class WalWriter extends BackgroundAgent implements OptionalWork {
     /** {@code wal_writer_delay} and {@code wal_writer_flush_after}. */
     public record Options(Duration delay, long flushAfterBytes) {}
 

@@ -1,7 +1,7 @@
 package dev.miniwal.checkpointer.internal.archive;
 
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Host;
 import java.nio.file.Path;
 
 /** {@code archive_command}, whose exit status 0 is taken as a promise that the file is safe. */

@@ -1,7 +1,7 @@
 package dev.miniwal.checkpointer.internal.archive;
 
+import dev.miniwal.host.spi.Disk;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.miniwal.checkpointer.internal.archive;
 
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Loggers;
-import dev.miniwal.wal.internal.host.Mutex;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;

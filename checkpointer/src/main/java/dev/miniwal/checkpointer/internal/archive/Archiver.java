@@ -2,12 +2,12 @@ package dev.miniwal.checkpointer.internal.archive;
 
 import dev.miniwal.checkpointer.ArchiverStatus;
 import dev.miniwal.checkpointer.ArchiverStatus.Attempt;
+import dev.miniwal.host.spi.BackgroundAgent;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.agent.BackgroundAgent;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Loggers;
-import dev.miniwal.wal.internal.host.WaitQueue;
 import java.nio.file.InvalidPathException;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.miniwal.checkpointer.internal.archive;
 
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.Host;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.miniwal.checkpointer.internal.archive;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.WaitQueue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystems;

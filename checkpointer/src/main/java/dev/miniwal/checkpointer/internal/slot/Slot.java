@@ -5,8 +5,8 @@ import static org.agrona.BitUtil.SIZE_OF_BYTE;
 import static org.agrona.BitUtil.SIZE_OF_INT;
 import static org.agrona.BitUtil.SIZE_OF_LONG;
 
+import dev.miniwal.host.spi.Disk;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Disk;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.checkpointer.SlotException;
 import dev.miniwal.checkpointer.SlotException.Reason;
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.wal.Lsn;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Loggers;
-import dev.miniwal.wal.internal.host.Mutex;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

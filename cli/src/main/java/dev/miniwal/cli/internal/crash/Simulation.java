@@ -2,7 +2,7 @@ package dev.miniwal.cli.internal.crash;
 
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.SetOption;
-import dev.miniwal.testkit.internal.stage.Server;
+import dev.miniwal.testkit.spi.stage.Server;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;

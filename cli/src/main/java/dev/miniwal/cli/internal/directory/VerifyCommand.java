@@ -4,8 +4,8 @@ import dev.miniwal.cli.internal.DirectoryOption;
 import dev.miniwal.cli.internal.Progress;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.Subcommand;
-import dev.miniwal.database.internal.storage.StorageCheck;
 import dev.miniwal.engine.DataDirectory.LogReport;
+import dev.miniwal.storage.spi.StorageCheck;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

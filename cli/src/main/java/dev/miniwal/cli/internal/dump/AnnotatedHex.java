@@ -1,6 +1,6 @@
 package dev.miniwal.cli.internal.dump;
 
-import dev.miniwal.testkit.internal.step.RecordPart;
+import dev.miniwal.testkit.spi.step.RecordPart;
 import dev.miniwal.wal.LogRecord;
 import java.util.HexFormat;
 import net.openhft.chronicle.bytes.HexDumpBytes;

@@ -4,7 +4,7 @@ import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Survival;
-import dev.miniwal.testkit.internal.stage.Stage;
+import dev.miniwal.testkit.spi.stage.Stage;
 import dev.miniwal.wal.Lsn;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,12 +1,12 @@
 package dev.miniwal.cli.internal.lesson;
 
-import dev.miniwal.testkit.internal.scenario.Entry;
-import dev.miniwal.testkit.internal.scenario.Report;
-import dev.miniwal.testkit.internal.scenario.ScenarioFile;
-import dev.miniwal.testkit.internal.scenario.Verdict;
-import dev.miniwal.testkit.internal.step.FaultSteps;
-import dev.miniwal.testkit.internal.step.ServerSteps;
-import dev.miniwal.testkit.internal.step.Step;
+import dev.miniwal.testkit.spi.scenario.Entry;
+import dev.miniwal.testkit.spi.scenario.Report;
+import dev.miniwal.testkit.spi.scenario.ScenarioFile;
+import dev.miniwal.testkit.spi.scenario.Verdict;
+import dev.miniwal.testkit.spi.step.FaultSteps;
+import dev.miniwal.testkit.spi.step.ServerSteps;
+import dev.miniwal.testkit.spi.step.Step;
 import java.io.PrintWriter;
 import java.io.Reader;
 import java.util.ArrayList;

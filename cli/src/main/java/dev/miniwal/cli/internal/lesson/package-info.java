@@ -1,4 +1,4 @@
-/** The lessons that ship in the jar, and the walk through a scenario in a terminal. */
+/** A lesson, walked through in the terminal. */
 @NullMarked
 package dev.miniwal.cli.internal.lesson;
 

@@ -1,7 +1,7 @@
 package dev.miniwal.cli.internal.sql;
 
 import dev.miniwal.cli.internal.Refusal;
-import dev.miniwal.engine.internal.text.TextFiles;
+import dev.miniwal.engine.spi.text.TextFiles;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,9 +2,9 @@ package dev.miniwal.cli.internal.lesson;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.miniwal.testkit.internal.scenario.Report;
-import dev.miniwal.testkit.internal.scenario.ScenarioFile;
-import dev.miniwal.testkit.internal.stage.Stage;
+import dev.miniwal.testkit.spi.scenario.Report;
+import dev.miniwal.testkit.spi.scenario.ScenarioFile;
+import dev.miniwal.testkit.spi.stage.Stage;
 import java.io.PrintWriter;
 import java.io.Reader;
 import java.io.StringReader;

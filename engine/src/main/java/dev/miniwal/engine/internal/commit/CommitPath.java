@@ -1,7 +1,7 @@
 package dev.miniwal.engine.internal.commit;
 
 import dev.miniwal.checkpointer.internal.CommitInterlock;
-import dev.miniwal.wal.internal.host.Host;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.internal.write.Log;
 import dev.miniwal.walwriter.internal.WalWriter;
 

@@ -2,13 +2,13 @@ package dev.miniwal.engine.internal.commit;
 
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.OutcomeUnknownException;
 import dev.miniwal.wal.internal.format.CommitPayload;
 import dev.miniwal.wal.internal.format.RecordKind;
 import dev.miniwal.wal.internal.format.Timestamps;
-import dev.miniwal.wal.internal.host.Host;
 import dev.miniwal.wal.internal.write.RecordAssembler;
 import java.nio.ByteBuffer;
 

@@ -2,9 +2,9 @@ package dev.miniwal.engine.internal.directory;
 
 import dev.miniwal.checkpointer.internal.ControlFile;
 import dev.miniwal.engine.internal.settings.SettingsLoader;
+import dev.miniwal.host.spi.Disk;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.Disk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;

@@ -2,9 +2,9 @@ package dev.miniwal.engine.internal.directory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.Loggers;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;

@@ -5,9 +5,9 @@ import static org.agrona.BitUtil.SIZE_OF_INT;
 import static org.agrona.BitUtil.SIZE_OF_LONG;
 
 import dev.miniwal.checkpointer.Checkpoint;
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.DiskFile;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.DiskFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.wal.host.Scheduler;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.Mutex;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.function.Supplier;

@@ -3,12 +3,12 @@ package dev.miniwal.engine.internal.recovery;
 import dev.miniwal.checkpointer.internal.ControlData;
 import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.state.DurableState;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.RecordKind;
 import dev.miniwal.wal.internal.format.ResourceManagers;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Loggers;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 

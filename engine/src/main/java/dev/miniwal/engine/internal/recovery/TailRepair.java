@@ -1,9 +1,9 @@
 package dev.miniwal.engine.internal.recovery;
 
+import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.DiskFile;
-import dev.miniwal.wal.internal.host.Host;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import dev.miniwal.wal.internal.segment.Zeros;
 import java.nio.file.StandardOpenOption;

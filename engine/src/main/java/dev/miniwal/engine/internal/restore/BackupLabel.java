@@ -2,11 +2,11 @@ package dev.miniwal.engine.internal.restore;
 
 import dev.miniwal.checkpointer.internal.ControlData;
 import dev.miniwal.engine.internal.directory.DataFiles;
-import dev.miniwal.engine.internal.text.TextFiles;
+import dev.miniwal.engine.spi.text.TextFiles;
+import dev.miniwal.host.spi.Disk;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.Disk;
 import java.nio.file.Files;
 import java.util.Optional;
 import java.util.function.Function;

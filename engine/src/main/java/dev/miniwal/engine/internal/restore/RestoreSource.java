@@ -1,9 +1,9 @@
 package dev.miniwal.engine.internal.restore;
 
+import dev.miniwal.host.spi.DiskFile;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.DiskFile;
 import dev.miniwal.wal.internal.read.PageCursor;
 import dev.miniwal.wal.internal.read.SegmentSource;
 import java.nio.ByteBuffer;

@@ -3,8 +3,8 @@ package dev.miniwal.engine.internal.restore;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.Host;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import java.nio.file.Path;
 import java.util.NavigableMap;

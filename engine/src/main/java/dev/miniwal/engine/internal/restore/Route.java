@@ -5,11 +5,11 @@ import dev.miniwal.checkpointer.internal.ControlData.Consistency;
 import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.internal.recovery.Survey;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.LogIdentity;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.Host;
 import java.util.Optional;
 
 /**

@@ -1,8 +1,8 @@
 package dev.miniwal.engine.internal.restore;
 
 import dev.miniwal.checkpointer.internal.archive.ArchiveSource;
+import dev.miniwal.host.spi.Disk;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.Disk;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

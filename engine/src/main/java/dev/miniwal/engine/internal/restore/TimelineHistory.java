@@ -2,7 +2,7 @@ package dev.miniwal.engine.internal.restore;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.miniwal.engine.internal.text.TextFiles;
+import dev.miniwal.engine.spi.text.TextFiles;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.LogLayout;

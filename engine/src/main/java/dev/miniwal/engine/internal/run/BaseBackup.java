@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.checkpointer.internal.Checkpointer;
 import dev.miniwal.engine.internal.restore.BackupLabel;
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.Mutex;
+import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.internal.format.BackupEndPayload;
 import dev.miniwal.wal.internal.format.RecordKind;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.Loggers;
-import dev.miniwal.wal.internal.host.Mutex;
-import dev.miniwal.wal.internal.host.WaitQueue;
 import dev.miniwal.wal.internal.write.Log;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;

@@ -1,11 +1,11 @@
 package dev.miniwal.engine.internal.run;
 
+import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalListener;
-import dev.miniwal.wal.internal.host.Loggers;
 import java.util.List;
 import java.util.function.Consumer;
 import org.slf4j.Logger;

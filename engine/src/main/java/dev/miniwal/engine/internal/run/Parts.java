@@ -14,8 +14,8 @@ import dev.miniwal.engine.internal.options.Options;
 import dev.miniwal.engine.internal.restore.Promotion;
 import dev.miniwal.engine.settings.ArchiveSettings;
 import dev.miniwal.engine.state.DurableState;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.Host;
 import java.util.function.Supplier;
 
 /** What an engine has whether it writes log or replays it. */

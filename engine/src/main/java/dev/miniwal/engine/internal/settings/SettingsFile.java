@@ -1,8 +1,8 @@
 package dev.miniwal.engine.internal.settings;
 
-import dev.miniwal.engine.internal.text.TextFiles;
 import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.SettingException.Kind;
+import dev.miniwal.engine.spi.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;

@@ -6,7 +6,6 @@ import static dev.miniwal.engine.settings.EngineSettings.WAL_BUFFERS;
 import static dev.miniwal.engine.settings.EngineSettings.WAL_SEGMENT_SIZE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.miniwal.engine.internal.text.TextFiles;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.Setting.Context;
@@ -14,7 +13,8 @@ import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.SettingException.Kind;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.settings.Unit;
-import dev.miniwal.wal.internal.host.Loggers;
+import dev.miniwal.engine.spi.text.TextFiles;
+import dev.miniwal.host.spi.Loggers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,8 +1,8 @@
 package dev.miniwal.wal.internal.read;
 
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.DiskFile;
 import dev.miniwal.wal.DiskException;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.DiskFile;
 import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

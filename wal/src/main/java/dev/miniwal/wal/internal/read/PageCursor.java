@@ -3,13 +3,13 @@ package dev.miniwal.wal.internal.read;
 import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.DiskFile;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.format.PageHeader;
 import dev.miniwal.wal.internal.format.RecordHeader;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.DiskFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;

@@ -1,6 +1,6 @@
 package dev.miniwal.wal.internal.segment;
 
-import dev.miniwal.wal.internal.host.Loggers;
+import dev.miniwal.host.spi.Loggers;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.miniwal.wal.internal.segment;
 
-import dev.miniwal.wal.internal.host.DiskFile;
+import dev.miniwal.host.spi.DiskFile;
 
 /** Lets whoever asked for a segment slow its making down, or give it up by throwing. */
 @FunctionalInterface

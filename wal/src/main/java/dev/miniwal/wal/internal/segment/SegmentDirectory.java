@@ -1,5 +1,8 @@
 package dev.miniwal.wal.internal.segment;
 
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.Frontier;
 import dev.miniwal.wal.InjectionPoint;
@@ -7,9 +10,6 @@ import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.SegmentStatus.Origin;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Mutex;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;

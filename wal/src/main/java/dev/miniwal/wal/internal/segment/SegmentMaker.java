@@ -1,10 +1,10 @@
 package dev.miniwal.wal.internal.segment;
 
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.SegmentStatus.Origin;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.Disk;
-import dev.miniwal.wal.internal.host.DiskFile;
-import dev.miniwal.wal.internal.host.Loggers;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicLong;

@@ -1,13 +1,13 @@
 package dev.miniwal.wal.internal.segment;
 
+import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.host.DiskFile;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Loggers;
 import dev.miniwal.wal.internal.segment.SegmentMaker.Blank;
 import java.io.IOException;
 import java.nio.file.Files;

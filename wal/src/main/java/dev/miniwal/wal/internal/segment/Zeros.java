@@ -1,6 +1,6 @@
 package dev.miniwal.wal.internal.segment;
 
-import dev.miniwal.wal.internal.host.DiskFile;
+import dev.miniwal.host.spi.DiskFile;
 import java.nio.ByteBuffer;
 
 /** Writes runs of zeros. */

@@ -2,12 +2,12 @@ package dev.miniwal.wal.internal.write;
 
 import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
 
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.format.RecordHeader;
-import dev.miniwal.wal.internal.host.Host;
 import java.util.function.BooleanSupplier;
 
 /** Puts records into the buffers, for many threads at once and without allocating. */

@@ -1,12 +1,12 @@
 package dev.miniwal.wal.internal.write;
 
+import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.format.OverwritePayload;
 import dev.miniwal.wal.internal.format.RecordKind;
 import dev.miniwal.wal.internal.format.Timestamps;
-import dev.miniwal.wal.internal.host.DiskFile;
-import dev.miniwal.wal.internal.host.Host;
 import dev.miniwal.wal.internal.read.LogEnd;
 import dev.miniwal.wal.internal.segment.SegmentSupply;
 import java.nio.ByteBuffer;

@@ -2,15 +2,15 @@ package dev.miniwal.wal.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Mutex;
+import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.SyncMethod;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.host.DiskFile;
-import dev.miniwal.wal.internal.host.Host;
-import dev.miniwal.wal.internal.host.Mutex;
-import dev.miniwal.wal.internal.host.WaitQueue;
 import dev.miniwal.wal.internal.segment.SegmentSupply;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.miniwal.wal.internal.write;
 
+import dev.miniwal.host.spi.DiskFile;
 import dev.miniwal.wal.SyncMethod;
-import dev.miniwal.wal.internal.host.DiskFile;
 import dev.miniwal.wal.internal.segment.SegmentSupply;
 import java.nio.file.StandardOpenOption;
 

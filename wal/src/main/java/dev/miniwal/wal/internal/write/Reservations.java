@@ -1,11 +1,11 @@
 package dev.miniwal.wal.internal.write;
 
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.format.RecordKind;
-import dev.miniwal.wal.internal.host.Host;
 import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 

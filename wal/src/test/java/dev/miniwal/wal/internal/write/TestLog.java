@@ -3,6 +3,8 @@ package dev.miniwal.wal.internal.write;
 import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.SyncMethod;
@@ -10,8 +12,6 @@ import dev.miniwal.wal.host.Environment;
 import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.format.RecordHeader;
-import dev.miniwal.wal.internal.host.DiskFile;
-import dev.miniwal.wal.internal.host.Host;
 import dev.miniwal.wal.internal.read.DirectorySource;
 import dev.miniwal.wal.internal.read.LogEnd;
 import dev.miniwal.wal.internal.read.LogReader;

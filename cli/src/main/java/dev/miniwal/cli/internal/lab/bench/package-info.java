@@ -1,5 +1,0 @@
-/** The simulated machine behind each tab, and the limits that it is held to. */
-@NullMarked
-package dev.miniwal.cli.internal.lab.bench;
-
-import org.jspecify.annotations.NullMarked;

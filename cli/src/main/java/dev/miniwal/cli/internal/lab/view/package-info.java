@@ -1,5 +1,0 @@
-/** What the page shows after each step. Looking never disturbs a run: it reads forks of the disk. */
-@NullMarked
-package dev.miniwal.cli.internal.lab.view;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package dev.miniwal.testkit.spi.scenario;
+
+import dev.miniwal.testkit.internal.contract.Commit;
+import dev.miniwal.testkit.internal.contract.Violation;
+import dev.miniwal.testkit.spi.explain.Cut;
+import dev.miniwal.testkit.spi.explain.Explanation;
+import dev.miniwal.testkit.spi.stage.Failure;
+import dev.miniwal.testkit.spi.stage.Journal;
+import dev.miniwal.testkit.spi.stage.Stage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Says why the contract broke: what a client had been told, and what the disk then took away. */
+public final class Story {
+    private Story() {}
+
+    /** Nothing for a failure that is no finding, or on which the journal sheds no light. */
+    public static List<String> of(Failure failure, Stage stage) {
+        if (failure.kind() == Failure.Kind.MISTAKE || failure.kind() == Failure.Kind.STUCK) {
+            return List.of();
+        }
+        Journal journal = stage.journal();
+        List<String> lines = new ArrayList<>();
+        Optional<Commit> commit = failure.violation().map(Violation::commit);
+        Optional<Journal.Receipt> receipt = commit.flatMap(journal::receiptOf);
+        receipt.ifPresent(found -> lines.add(
+                "Commit " + commit.orElseThrow().number() + " returned after disk operation #" + found.operation()
+                        + ". Its record was at " + found.record() + ", in " + found.segment() + "."));
+        List<Cut> cuts = journal.cuts();
+        for (int i = 0; i < cuts.size(); i++) {
+            Cut cut = cuts.get(i);
+            if (cuts.size() > 1 && !cut.losses().isEmpty()) {
+                lines.add("At cut " + (i + 1) + " of " + cuts.size() + ":");
+            }
+            lines.addAll(Explanation.of(receipt.map(found -> narrow(cut, found)).orElse(cut)));
+        }
+        if (failure.kind() != Failure.Kind.ERROR
+                && cuts.stream().allMatch(cut -> cut.losses().isEmpty())) {
+            lines.add("The disk undid nothing, so the cause is in what was written or read, and not in a late sync.");
+        }
+        if (commit.isPresent()) {
+            journal.replayedTo().ifPresent(end -> lines.add("The last recovery replayed the log up to " + end + "."));
+        }
+        return lines;
+    }
+
+    /** If the cut took something of the commit's own segment from before it returned, the other losses are noise. */
+    private static Cut narrow(Cut cut, Journal.Receipt receipt) {
+        Cut own = cut.only(lost -> lost.number() <= receipt.operation()
+                && Objects.requireNonNullElse(lost.target(), lost.path()).endsWith("/" + receipt.segment()));
+        return own.losses().isEmpty() ? cut : own;
+    }
+}

@@ -1,0 +1,122 @@
+package dev.miniwal.testkit.spi.stage;
+
+import dev.miniwal.simdisk.model.Survival;
+import dev.miniwal.testkit.internal.contract.Model;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Everything that steps act on. The thread that makes a stage takes part in its scheduler, so only that thread may use
+ * it. The databases' threads run only while a step waits, and stand still between steps.
+ */
+public final class Stage implements AutoCloseable {
+    private final World world;
+    private final Mishaps mishaps;
+    private final Journal journal;
+    private final Model model = new Model();
+    private final Map<String, String> overrides;
+    private final Map<String, Server> servers = new LinkedHashMap<>();
+    private final Memory memory = new Memory();
+    private String directory = "data";
+
+    /**
+     * Sets an empty stage.
+     *
+     * @param overrides settings that win over the scenario's own
+     * @param explaining whether to keep the source lines and losses that an explanation needs, which is slow
+     */
+    public Stage(Setup setup, Map<String, String> overrides, boolean explaining) {
+        this.world = new World(setup);
+        this.mishaps = new Mishaps(world.disk());
+        this.journal = new Journal(world.disk(), explaining);
+        this.overrides = overrides;
+    }
+
+    public World world() {
+        return world;
+    }
+
+    public Mishaps mishaps() {
+        return mishaps;
+    }
+
+    public Journal journal() {
+        return journal;
+    }
+
+    public Model model() {
+        return model;
+    }
+
+    public Memory memory() {
+        return memory;
+    }
+
+    /** Makes a data directory the one that later steps mean. */
+    public void use(String name) {
+        directory = name;
+    }
+
+    /** The database of the directory in use. */
+    public Server server() {
+        return servers.computeIfAbsent(directory, name -> new Server(name, world, mishaps, journal, overrides));
+    }
+
+    /** Ends the database in use. Any others carry on. */
+    public void kill() {
+        Server victim = server();
+        if (servers.values().stream().allMatch(server -> server.equals(victim) || !server.isRunning())) {
+            world.disk().halt();
+            noticeCrash();
+        } else {
+            victim.abandon();
+        }
+    }
+
+    public void cutPower(Survival survival) {
+        world.disk().halt();
+        abandonAll();
+        world.disk().cutPower(survival);
+        journal.powerWasCut();
+    }
+
+    /** Opens the directory in use, and says what recovery did. */
+    public List<String> start() {
+        if (!server().isRunning()) {
+            // An engine that has panicked may still be in a disk operation, and a crash may be set to follow that.
+            server().abandon();
+            noticeCrash();
+        }
+        return server().start();
+    }
+
+    /** Clears up after a crash that was set for some disk operation, if it has come. */
+    public void noticeCrash() {
+        if (world.disk().isDown()) {
+            abandonAll();
+            world.disk().restart();
+            if (mishaps.takePowerCut()) {
+                journal.powerWasCut();
+            }
+        }
+    }
+
+    private void abandonAll() {
+        servers.values().forEach(Server::abandon);
+    }
+
+    /** Throws if the steps have left a fault that never struck, or a failure in the background that nobody saw. */
+    public void finish() {
+        servers.values().forEach(Server::requireNoUnseenFailure);
+        mishaps.requireAllStruck();
+    }
+
+    /** Ends every thread. */
+    @Override
+    public void close() {
+        world.disk().halt();
+        abandonAll();
+        world.crew().dismiss();
+    }
+}

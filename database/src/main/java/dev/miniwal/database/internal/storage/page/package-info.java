@@ -1,5 +1,0 @@
-/** Pages: their layout, their files, the buffer pool, and how a change to them is logged and redone. */
-@NullMarked
-package dev.miniwal.database.internal.storage.page;
-
-import org.jspecify.annotations.NullMarked;

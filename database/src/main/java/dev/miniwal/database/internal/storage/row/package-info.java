@@ -1,5 +1,0 @@
-/** Rows as versions in a tree: reading, writing and locking them, and pruning those that nobody can see. */
-@NullMarked
-package dev.miniwal.database.internal.storage.row;
-
-import org.jspecify.annotations.NullMarked;

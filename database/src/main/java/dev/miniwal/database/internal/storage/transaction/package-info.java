@@ -1,5 +1,0 @@
-/** Which transactions run and which committed, what a statement sees of them, and who waits for whom. */
-@NullMarked
-package dev.miniwal.database.internal.storage.transaction;
-
-import org.jspecify.annotations.NullMarked;

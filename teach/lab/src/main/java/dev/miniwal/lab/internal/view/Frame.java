@@ -1,0 +1,46 @@
+package dev.miniwal.lab.internal.view;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step, and the data directory in use as that step left it. Positions are bare LSNs.
+ *
+ * @param seen the log's files as a program sees them
+ * @param afterCut the same after a power cut that keeps nothing unsynced
+ * @param renames the segments that the step gave other names, or that a cut gave their old ones
+ * @param commits what that cut would do to the commits so far
+ * @param recovery set if the step replayed any log, or started the database after a crash
+ * @param faultPending whether a fault is set that could still strike
+ */
+public record Frame(
+        StepView step,
+        String directory,
+        EngineView engine,
+        @Nullable DiskView seen,
+        @Nullable DiskView afterCut,
+        Map<String, String> renames,
+        List<Tail.Run> tail,
+        Fates commits,
+        @Nullable Recovery recovery,
+        List<Latency> latencies,
+        Excerpt<OperationView> operations,
+        Map<String, String> settings,
+        boolean faultPending) {
+    /**
+     * A replay.
+     *
+     * @param stoppedBecause the check that ended the log, if it is known
+     * @param commits what became of the commits from before the crash
+     * @param losses what the power cut before it undid, in words
+     */
+    public record Recovery(Excerpt<RecordView> records, String stoppedBecause, Fates commits, List<String> losses) {}
+
+    /**
+     * The virtual time from inserting a COMMIT record to returning.
+     *
+     * @param stalled whether a committer had to make a segment meanwhile
+     */
+    public record Latency(String owner, long nanos, boolean synchronous, boolean stalled) {}
+}

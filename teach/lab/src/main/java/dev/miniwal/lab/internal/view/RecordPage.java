@@ -1,0 +1,50 @@
+package dev.miniwal.lab.internal.view;
+
+import dev.miniwal.database.internal.table.Keys;
+import dev.miniwal.engine.ControlInfo;
+import dev.miniwal.engine.DataDirectory;
+import dev.miniwal.host.spi.Host;
+import dev.miniwal.storage.spi.DescribedRecord;
+import dev.miniwal.testkit.spi.step.RecordPart;
+import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.host.Environment;
+import dev.miniwal.wal.internal.format.LogIdentity;
+import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.internal.read.DirectorySource;
+import dev.miniwal.wal.internal.read.LogReader;
+import dev.miniwal.wal.internal.read.SegmentSource;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some records with their bytes, as read from the files.
+ *
+ * @param next where the following page starts, if the log goes on
+ * @param endReason why it does not
+ */
+public record RecordPage(List<Item> records, @Nullable Long next, String endReason) {
+    private static final int MOST_RECORDS = 100;
+
+    public record Item(RecordView line, List<RecordPart> parts) {}
+
+    /** Starts with the first record at or after a position. */
+    public static RecordPage read(Path directory, int timeline, long fromLsn) {
+        ControlInfo control = DataDirectory.at(directory).control();
+        LogIdentity log = new LogIdentity(control.systemId(), timeline, new LogLayout(control.segmentSize()));
+        Host host = new Host(Environment.system());
+        try (SegmentSource source = new DirectorySource(host.disk(), directory.resolve("pg_wal"))) {
+            LogReader reader = new LogReader(source, log);
+            reader.seekFirstRecordFrom(fromLsn);
+            List<Item> items = new ArrayList<>();
+            for (LogRecord record = reader.next(); record != null; record = reader.next()) {
+                if (items.size() == MOST_RECORDS) {
+                    return new RecordPage(items, record.start().value(), "");
+                }
+                items.add(new Item(RecordView.of(record), RecordPart.of(DescribedRecord.of(record, Keys::describe))));
+            }
+            return new RecordPage(items, null, reader.end().reason());
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** Tells what a power cut took and why it could. It knows only the disk, so it serves any program. */
-@NullMarked
-package dev.miniwal.testkit.internal.explain;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Scenario files: reading them, playing them a step at a time, and telling how they went. */
-@NullMarked
-package dev.miniwal.testkit.internal.scenario;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,163 @@
+package dev.miniwal.database.internal.session;
+
+import static dev.miniwal.database.internal.SqlState.ACTIVE_SQL_TRANSACTION;
+import static dev.miniwal.database.internal.SqlState.PROTOCOL_VIOLATION;
+import static dev.miniwal.database.internal.SqlState.SYNTAX_ERROR;
+
+import dev.miniwal.database.internal.syntax.Parser;
+import dev.miniwal.database.internal.syntax.Parser.Parsed;
+import dev.miniwal.database.internal.syntax.Statement.Simple;
+import dev.miniwal.database.internal.type.JavaValues;
+import dev.miniwal.database.sql.Connection;
+import dev.miniwal.database.sql.Notice;
+import dev.miniwal.database.sql.PreparedStatement;
+import dev.miniwal.database.sql.Row;
+import dev.miniwal.database.sql.SqlType;
+import dev.miniwal.storage.spi.Storage;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A connection as its user sees it. */
+public final class Session implements Connection {
+    private final Backend backend;
+    private final Transactions transactions;
+
+    public Session(Storage storage, Instant openedAt, boolean restricted) {
+        backend = new Backend(storage, openedAt, restricted);
+        transactions = backend.transactions();
+        backend.perform(backend::checkUsable);
+    }
+
+    @Override
+    public long execute(String sql, @Nullable Object... parameters) {
+        if (Prepared.given(parameters).length > 0) {
+            return prepareFor(sql, parameters).execute(parameters);
+        }
+        List<PreparedStatement> script = prepareScript(sql);
+        boolean together = script.size() > 1 && !transactions.isImplicit();
+        if (together) {
+            beginImplicit();
+        }
+        try {
+            long count = 0;
+            for (PreparedStatement statement : script) {
+                count = statement.execute();
+            }
+            return count;
+        } finally {
+            if (together) {
+                endImplicit();
+            }
+        }
+    }
+
+    @Override
+    public List<Row> query(String sql, @Nullable Object... parameters) {
+        return prepareFor(sql, parameters).query(parameters);
+    }
+
+    /** With the values at hand, their classes declare the parameters' types. */
+    private PreparedStatement prepareFor(String sql, @Nullable Object[] parameters) {
+        List<SqlType> types = backend.attempt(() -> Arrays.stream(Prepared.given(parameters))
+                .map(JavaValues::typeOfParameter)
+                .toList());
+        Parsed parsed = parseOne(sql);
+        // A declared parameter may go unused, but a value that does is a mistake, such as a forgotten WHERE.
+        if (!types.isEmpty() && !sql.contains("$" + types.size())) {
+            fail();
+            throw PROTOCOL_VIOLATION.error("a value was given for $" + types.size() + ", which the statement lacks");
+        }
+        return new Prepared(backend, parsed, sql, types);
+    }
+
+    @Override
+    public PreparedStatement prepare(String sql, SqlType... parameterTypes) {
+        PreparedStatement statement = new Prepared(backend, parseOne(sql), sql, List.of(parameterTypes));
+        statement.parameterTypes();
+        return statement;
+    }
+
+    @Override
+    public List<PreparedStatement> prepareScript(String script) {
+        List<PreparedStatement> statements = new ArrayList<>();
+        parse(script).forEach(parsed -> statements.add(new Prepared(backend, parsed, script, null)));
+        return statements;
+    }
+
+    private Parsed parseOne(String sql) {
+        List<Parsed> statements = parse(sql);
+        if (statements.size() > 1) {
+            fail();
+            throw SYNTAX_ERROR.error("cannot insert multiple commands into a prepared statement");
+        }
+        return statements.isEmpty() ? new Parsed(Simple.EMPTY, "") : statements.get(0);
+    }
+
+    private List<Parsed> parse(String script) {
+        return Failures.placedIn(script, () -> backend.attempt(() -> Parser.script(script)));
+    }
+
+    @Override
+    public Connection.Transaction begin() {
+        if (status() != Status.IDLE) {
+            throw ACTIVE_SQL_TRANSACTION.error("there is already a transaction in progress");
+        }
+        execute("begin");
+        return new Block(this);
+    }
+
+    @Override
+    public Status status() {
+        return transactions.status();
+    }
+
+    @Override
+    public void beginImplicit() {
+        backend.perform(transactions::beginImplicit);
+    }
+
+    @Override
+    public void endImplicit() {
+        backend.perform(transactions::endImplicit);
+    }
+
+    @Override
+    public void fail() {
+        transactions.fail();
+    }
+
+    @Override
+    public void cancel() {
+        backend.cancel();
+    }
+
+    @Override
+    public void onNotice(Consumer<Notice> listener) {
+        backend.onNotice(listener);
+    }
+
+    @Override
+    public void set(String name, String value) {
+        backend.perform(() -> backend.sessionSettings().setInitial(name, value));
+    }
+
+    @Override
+    public Map<String, String> reportedSettings() {
+        return backend.sessionSettings().reported();
+    }
+
+    @Override
+    public List<String> tables() {
+        return backend.inspect(null, backend.storage()::tableNames);
+    }
+
+    @Override
+    public void close() {
+        backend.close();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.miniwal.storage.internal.row;
+
+import dev.miniwal.storage.internal.page.Page;
+import dev.miniwal.storage.internal.transaction.Visibility;
+import dev.miniwal.storage.internal.tree.Cursor;
+import dev.miniwal.storage.internal.tree.Position;
+import dev.miniwal.storage.internal.tree.Tree;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a range that a statement sees. It copies them out a leaf at a time, and keeps only the position to go on
+ * from: whatever is inserted before that, the statement would not see.
+ */
+public final class RowReader {
+    private final Tree tree;
+    private final Visibility view;
+    private final byte @Nullable [] to;
+    private final Queue<Row> ready = new ArrayDeque<>();
+    private @Nullable Position resumeAt;
+
+    public RowReader(Tree tree, Visibility view, byte[] from, byte @Nullable [] to) {
+        this.tree = tree;
+        this.view = view;
+        this.to = to;
+        this.resumeAt = Position.before(from);
+    }
+
+    public static @Nullable Row get(Tree tree, Visibility view, byte[] key) {
+        return tree.latch().<@Nullable Row>read(() -> {
+            for (Cursor cursor = new Cursor(tree, Position.before(key)); cursor.isAt(key); cursor.advance()) {
+                Version version = Version.at(cursor);
+                if (version.hasBegunFor(view)) {
+                    return version.hasEndedFor(view) ? null : new Row(tree, version);
+                }
+            }
+            return null;
+        });
+    }
+
+    public @Nullable Row next() {
+        while (ready.isEmpty() && resumeAt != null) {
+            view.owner().checkCancelled();
+            Position from = resumeAt;
+            resumeAt = tree.latch().<@Nullable Position>read(() -> readLeaf(new Cursor(tree, from)));
+        }
+        return ready.poll();
+    }
+
+    /** Returns where to go on, or null at the end of the range. */
+    private @Nullable Position readLeaf(Cursor cursor) {
+        Page page = cursor.page();
+        byte[] settledKey = null;
+        for (; cursor.slot() < page.count(); cursor.advance()) {
+            if (to != null && Position.compareKeyAt(page, cursor.slot(), to) >= 0) {
+                return null;
+            }
+            Version version = Version.at(cursor);
+            boolean settled = settledKey != null && Position.compareKeyAt(page, cursor.slot(), settledKey) == 0;
+            if (settled || !version.hasBegunFor(view)) {
+                continue;
+            } else if (version.hasEndedFor(view)) {
+                settledKey = version.position().key();
+                continue;
+            }
+            Row row = new Row(tree, version);
+            ready.add(row);
+            settledKey = row.key();
+            if (version.isLong()) {
+                // One leaf can own more long values than fit in memory.
+                return Position.after(settledKey);
+            }
+        }
+        Position next = cursor.nextLeaf();
+        if (next == null || (to != null && Arrays.compareUnsigned(next.key(), to) >= 0)) {
+            return null;
+        }
+        return Arrays.equals(next.key(), settledKey) ? Position.after(next.key()) : next;
+    }
+}

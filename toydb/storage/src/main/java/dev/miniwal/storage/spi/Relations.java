@@ -1,0 +1,79 @@
+package dev.miniwal.storage.spi;
+
+import dev.miniwal.engine.Transaction;
+import dev.miniwal.storage.internal.page.PageStore;
+import dev.miniwal.storage.internal.tree.Sequences;
+import dev.miniwal.storage.internal.tree.Tree;
+import dev.miniwal.wal.EngineStoppedException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/** The relations that are in use, so that each has one latch. For any thread. */
+final class Relations {
+    // The numbers are PostgreSQL's for pg_class and for the first object of a user.
+    static final int CATALOG = 1259;
+    static final int FIRST_TABLE = 16384;
+
+    private final PageStore store;
+    private final Map<Integer, Relation> open = new ConcurrentSkipListMap<>();
+    private final Relation catalog;
+    private volatile boolean closed;
+
+    Relations(PageStore store) {
+        this.store = store;
+        this.catalog = get(CATALOG, "the catalog");
+    }
+
+    PageStore store() {
+        return store;
+    }
+
+    Relation catalog() {
+        return catalog;
+    }
+
+    Relation get(int id, String name) {
+        Relation relation = open.computeIfAbsent(id, absent -> {
+            Tree tree = new Tree(store, id, name);
+            return new Relation(tree, new Sequences(tree));
+        });
+        if (closed) {
+            // It may have been added after close() went by, and then its latch is open.
+            throw new EngineStoppedException("the database is closed", null);
+        }
+        return relation;
+    }
+
+    /** Its number was never used before, so redo cannot take an older file's records for its own. */
+    Relation create(String name, @Nullable Sequences continued, Transaction log) {
+        int id = Math.toIntExact(FIRST_TABLE - 1 + catalog.sequences().next(0, log));
+        // The catalog's latch is the first to close, so this is either refused or finished before the shutdown.
+        return catalog.tree().latch().write(() -> {
+            Tree tree = new Tree(store, id, name);
+            tree.creation().log(log);
+            Relation relation =
+                    new Relation(tree, continued == null ? new Sequences(tree) : continued.continueIn(tree, log));
+            open.put(id, relation);
+            return relation;
+        });
+    }
+
+    void remove(Relation relation, Transaction log) {
+        open.remove(relation.id());
+        // Someone may still be sweeping it, after a transaction of their own.
+        relation.tree()
+                .latch()
+                .close(() -> store.remove(log, relation.id(), relation.tree().name()));
+    }
+
+    /** Ends all changes, so that none is caught halfway by the shutdown checkpoint. */
+    void close(Transaction log) {
+        closed = true;
+        catalog.tree().latch().close(() -> catalog.sequences().settle(log));
+        open.remove(CATALOG);
+        for (Relation relation : open.values()) {
+            relation.tree().latch().close(() -> relation.sequences().settle(log));
+        }
+    }
+}

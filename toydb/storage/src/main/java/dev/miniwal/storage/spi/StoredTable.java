@@ -1,0 +1,66 @@
+package dev.miniwal.storage.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A map from keys, ordered as unsigned bytes, to values, as one transaction has opened it. Reads never wait for a
+ * transaction. Writes wait for one that has locked or written the same key.
+ */
+public interface StoredTable {
+    /** Four must fit a branch. With three, a split can leave one side full, and the tree grows a level each time. */
+    int MAX_KEY_BYTES = 2000;
+
+    int MAX_VALUE_BYTES = 32 << 20;
+
+    String name();
+
+    /** The number of the table's file. No committed table has had it before, so it stands for one definition. */
+    int id();
+
+    byte[] definition();
+
+    @Nullable
+    StoredRow get(Snapshot statement, byte[] key);
+
+    /** The rows from one key up to, but not including, another, or to the end if that is null. */
+    Scan scan(Snapshot statement, byte[] from, byte @Nullable [] to);
+
+    /** Returns false, having written nothing, if the key is taken, whether or not the statement sees that row. */
+    boolean insert(Snapshot statement, byte[] key, byte[] value);
+
+    /** Inserts and returns null, or else locks the row that has the key and returns it. */
+    @Nullable
+    StoredRow insertOrLock(Snapshot statement, byte[] key, byte[] value);
+
+    /**
+     * Locks a row that the statement has read, until the transaction ends.
+     *
+     * @return {@code seen} itself if it is still the newest version; else the newest, perhaps under another key; or
+     *     null if the row has been deleted, or this transaction has changed it since
+     */
+    @Nullable
+    StoredRow lock(Snapshot statement, StoredRow seen);
+
+    /**
+     * Gives a new value, and perhaps a new key, to what {@link #lock} or {@link #insertOrLock} returned.
+     *
+     * @return false, having written nothing, if the key is another row's
+     */
+    boolean update(Snapshot statement, StoredRow locked, byte[] key, byte[] value);
+
+    /** Deletes what {@link #lock} returned. */
+    void delete(Snapshot statement, StoredRow locked);
+
+    /**
+     * Counts from 1, outside any transaction. A crash may skip values, and repeats none that a committed row holds.
+     *
+     * @param sequence any number, such as that of a column; a table can have 256 sequences
+     */
+    long nextValue(int sequence);
+
+    /** Prunes every version that no snapshot can see, and frees the pages that this empties. */
+    void vacuum();
+
+    /** The size of the table's file once all its pages are written. */
+    long sizeInBytes();
+}
