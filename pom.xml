@@ -21,6 +21,7 @@
     <module>toydb/database</module>
     <module>toydb/server</module>
     <module>crash/testkit</module>
+    <module>crash/recorder</module>
     <module>teach/lab</module>
     <module>cli</module>
     <module>benchmarks</module>
@@ -87,6 +88,11 @@
       <dependency>
         <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-recorder</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -169,6 +175,11 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.rocksdb</groupId>
+        <artifactId>rocksdbjni</artifactId>
+        <version>11.8.1</version>
       </dependency>
       <dependency>
         <groupId>org.openjdk.jmh</groupId>

@@ -43,9 +43,12 @@
       <version>2.2.2</version>
     </dependency>
     <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-recorder</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.rocksdb</groupId>
       <artifactId>rocksdbjni</artifactId>
-      <version>11.8.1</version>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

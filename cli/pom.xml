@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-recorder</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
       <artifactId>miniwal-lab</artifactId>
     </dependency>
     <dependency>

@@ -75,7 +75,7 @@ class ArchitectureTest {
     void noLibraryLoadsUnsafeOrWarnsOfAMissingLogger() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("dev.miniwal.cli..")
+                .resideOutsideOfPackages("dev.miniwal.cli..", "dev.miniwal.recorder.internal.format..")
                 .and()
                 .haveNameNotMatching(".*\\.(Fallocate|Loggers)")
                 .should()
