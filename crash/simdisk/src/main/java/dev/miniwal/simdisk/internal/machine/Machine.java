@@ -61,6 +61,12 @@ public final class Machine {
         return fork(forkSeed, volume.fork(), lastCut);
     }
 
+    /** Turns a new fork into one of its own crash states. */
+    public void become(Aftermath state) {
+        lastCut = state;
+        volume = state.volume();
+    }
+
     public List<Machine> crashStates(int limit) {
         return Aftermath.of(volume, new Fate.Every(limit)).stream()
                 .map(state -> fork(seed, state.volume(), state))

@@ -20,12 +20,19 @@ import java.util.stream.Stream;
 /** One disk's file system. Each has a provider of its own, so the JDK treats two disks as foreign to each other. */
 public final class SimFileSystem extends FileSystem {
     private final SimProvider provider = new SimProvider(this);
+    private final Machine machine;
     private final PathCalls calls;
     private final SimFileStore store;
 
     public SimFileSystem(Machine machine) {
+        this.machine = machine;
         calls = new PathCalls(machine);
         store = new SimFileStore(machine);
+    }
+
+    /** The machine behind a path of a simulated disk. */
+    public static Machine machineOf(Path path) {
+        return ((SimFileSystem) path.getFileSystem()).machine;
     }
 
     public PathCalls calls() {

@@ -2,6 +2,7 @@ package dev.miniwal.simdisk.internal.store;
 
 import dev.miniwal.simdisk.model.Loss;
 import dev.miniwal.simdisk.model.Profile;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,7 +22,7 @@ public final class Aftermath {
     private final List<NameChange> lostNames;
     private final SortedMap<Name, Long> names = new TreeMap<>();
     private final SortedMap<Long, String> paths = new TreeMap<>();
-    private final Map<Long, Content> contents = new HashMap<>();
+    private final Map<Long, Outcome<Content>> contents = new HashMap<>();
 
     private Aftermath(Volume before, List<NameChange> lostNames) {
         this.before = before;
@@ -31,15 +32,19 @@ public final class Aftermath {
 
     /** The distinct states that this fate leads to. The volume is left as it is. */
     public static List<Aftermath> of(Volume volume, Fate fate) {
-        Volume before = volume.fork();
-        Map<Long, List<Content>> outcomesByFile = new HashMap<>();
-        Set<Map<String, Content>> seen = new HashSet<>();
+        return ofFrozen(volume.fork(), fate);
+    }
+
+    /** The same, for a volume that will never change again. */
+    public static List<Aftermath> ofFrozen(Volume before, Fate fate) {
+        Map<Long, List<Outcome<Content>>> outcomesByFile = new HashMap<>();
+        Set<Long> seen = new HashSet<>();
         List<List<NameChange>> nameOutcomes = lostNames(before, fate);
         List<Aftermath> states = new ArrayList<>();
         for (List<NameChange> lost : nameOutcomes) {
             List<Aftermath> combinations = new Aftermath(before, lost).withEachContent(outcomesByFile, fate);
             for (Aftermath state : combinations) {
-                if (nameOutcomes.size() == 1 || seen.add(state.appearance())) {
+                if (nameOutcomes.size() == 1 || seen.add(state.fingerprint())) {
                     states.add(state);
                 }
             }
@@ -71,17 +76,31 @@ public final class Aftermath {
                 .toList();
     }
 
+    /** What {@link Fate.Chosen} must lose to come to this state. */
+    public List<Piece> lostPieces() {
+        return Stream.concat(
+                        lostNames.stream().map(change -> Piece.metadata(change.operation())),
+                        contents.values().stream().flatMap(outcome -> outcome.lost().toList().stream()))
+                .toList();
+    }
+
+    /** The state that loses these pieces in place of this one's. */
+    public Aftermath losing(List<Piece> pieces) {
+        return ofFrozen(before, new Fate.Chosen(pieces)).get(0);
+    }
+
     private static List<List<NameChange>> lostNames(Volume volume, Fate fate) {
         List<NameChange> changes = volume.names().pending();
         fate.nextSubject(changes.size());
         if (volume.profile() != Profile.STRICT) {
-            return fate.prefixes(changes.size()).stream()
+            return fate.prefixes(changes.stream().map(NameChange::operation).toList()).stream()
                     .map(kept -> changes.subList(kept, changes.size()))
                     .toList();
         }
         List<List<NameChange>> outcomes = List.of(List.of());
         for (NameChange change : changes) {
             outcomes = fate.decide(
+                    Piece.metadata(change.operation()),
                     outcomes,
                     lost -> lost.stream().anyMatch(change::dependsOn) ? plus(lost, change) : lost,
                     lost -> plus(lost, change));
@@ -104,10 +123,10 @@ public final class Aftermath {
         });
     }
 
-    private List<Aftermath> withEachContent(Map<Long, List<Content>> outcomesByFile, Fate fate) {
+    private List<Aftermath> withEachContent(Map<Long, List<Outcome<Content>>> outcomesByFile, Fate fate) {
         List<Aftermath> states = new ArrayList<>(List.of(this));
         for (long file : paths.keySet()) {
-            List<Content> outcomes = outcomesByFile.computeIfAbsent(
+            List<Outcome<Content>> outcomes = outcomesByFile.computeIfAbsent(
                     file, number -> FileCrash.outcomes(before.inode(number).state(), before.profile(), fate));
             fate.checkCount((long) states.size() * outcomes.size());
             for (Aftermath state : List.copyOf(states)) {
@@ -118,7 +137,7 @@ public final class Aftermath {
         return states;
     }
 
-    private Aftermath butWith(long file, Content content) {
+    private Aftermath butWith(long file, Outcome<Content> content) {
         Aftermath other = new Aftermath(before, lostNames);
         other.contents.putAll(contents);
         other.contents.put(file, content);
@@ -126,14 +145,20 @@ public final class Aftermath {
     }
 
     private Content contentOf(long inode) {
-        return contents.getOrDefault(inode, Content.EMPTY);
+        Outcome<Content> outcome = contents.get(inode);
+        return outcome == null ? Content.EMPTY : outcome.value();
     }
 
-    /** All that a program could tell this state by. */
-    private Map<String, Content> appearance() {
-        Map<String, Content> files = new HashMap<>();
+    /** A hash of the paths and their bytes, which are all that a program could tell this state by. */
+    public long fingerprint() {
+        SortedMap<String, Content> files = new TreeMap<>();
         paths.forEach(
                 (inode, path) -> files.put(before.inode(inode).isDirectory() ? path + "/" : path, contentOf(inode)));
-        return files;
+        long hash = 0;
+        for (Map.Entry<String, Content> file : files.entrySet()) {
+            hash = Polynomial.then(hash, Polynomial.of(StandardCharsets.UTF_8.encode(file.getKey())));
+            hash = Polynomial.then(hash, file.getValue().fingerprint());
+        }
+        return hash;
     }
 }

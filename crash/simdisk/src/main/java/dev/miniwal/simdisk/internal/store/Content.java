@@ -19,6 +19,7 @@ public final class Content {
     private static final ByteBuffer ZEROS = ByteBuffer.allocate(BLOCK_SIZE);
 
     private final Rope rope;
+    private volatile long fingerprint = -1;
 
     private Content(Rope rope) {
         this.rope = rope;
@@ -113,14 +114,21 @@ public final class Content {
 
     @Override
     public int hashCode() {
-        long hash = size();
-        for (Extent extent : dataExtents()) {
-            for (int i = 0; i < extent.bytes().limit(); i++) {
-                long place = (extent.offset() + i + 1) * 0x9E3779B97F4A7C15L;
-                hash += extent.bytes().get(i) * (place ^ (place >>> 29));
-            }
+        return Long.hashCode(fingerprint());
+    }
+
+    /** A hash of the bytes. Those shared with another version are not read again. */
+    public long fingerprint() {
+        if (fingerprint < 0) {
+            long[] sum = {0};
+            rope.forEachExtent(0, (extent, offset) -> {
+                if (extent instanceof Data data) {
+                    sum[0] = Polynomial.plus(sum[0], Polynomial.shifted(data.hash(), offset));
+                }
+            });
+            fingerprint = Polynomial.then(sum[0], size());
         }
-        return Long.hashCode(hash);
+        return fingerprint;
     }
 
     private record Extent(long offset, ByteBuffer bytes) {}

@@ -1,6 +1,7 @@
 package dev.miniwal.simdisk.internal.store;
 
 import dev.miniwal.simdisk.model.Operation;
+import java.util.List;
 
 /**
  * A write, truncation or reservation that has not been synced.
@@ -21,6 +22,11 @@ record FileChange(Operation operation, long start, Content sectors, long size, b
     /** Whether a sync has more than sectors to record. */
     boolean touchesMetadata() {
         return resizes || replaced < operation.length();
+    }
+
+    List<Piece> pieces() {
+        Piece data = new Piece(operation, 0, sectors.size() / SECTOR_SIZE);
+        return data.sectors() > 0 && resizes ? List.of(data, Piece.metadata(operation)) : List.of(data);
     }
 
     FileChange withSectors(Content others) {

@@ -1,67 +1,81 @@
 package dev.miniwal.simdisk.internal.store;
 
 import static dev.miniwal.simdisk.internal.store.FileChange.SECTOR_SIZE;
-import static java.util.function.UnaryOperator.identity;
 
 import dev.miniwal.simdisk.model.Loss;
 import dev.miniwal.simdisk.model.Operation;
 import dev.miniwal.simdisk.model.Profile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** What a power cut may make of one file, and which of its changes that loses. */
 final class FileCrash {
     private FileCrash() {}
 
-    static List<Content> outcomes(FileState file, Profile profile, Fate fate) {
+    static List<Outcome<Content>> outcomes(FileState file, Profile profile, Fate fate) {
         List<FileChange> changes = file.pending();
         if (changes.isEmpty()) {
-            return List.of(file.durable());
+            return List.of(Outcome.whole(file.durable()));
         }
         fate.nextSubject(changes.size());
         Image synced = Image.of(file.durable());
-        List<Image> images =
+        List<Outcome<Image>> images =
                 profile == Profile.COW ? inOrder(synced, changes, fate) : inAnyOrder(synced, changes, fate);
-        List<Content> contents = images.stream().map(Image::content).toList();
+        List<Outcome<Content>> contents =
+                images.stream().map(image -> image.map(Image::content)).toList();
         return contents.size() == 1 ? contents : contents.stream().distinct().toList();
     }
 
-    private static List<Image> inOrder(Image synced, List<FileChange> changes, Fate fate) {
-        List<Image> images = new ArrayList<>();
+    private static List<Outcome<Image>> inOrder(Image synced, List<FileChange> changes, Fate fate) {
+        List<Outcome<Image>> images = new ArrayList<>();
         Image image = synced;
         int applied = 0;
-        for (int prefix : fate.prefixes(changes.size())) {
+        for (int prefix :
+                fate.prefixes(changes.stream().map(FileChange::operation).toList())) {
             while (applied < prefix) {
                 image = changes.get(applied++).applyTo(image);
             }
-            images.add(image);
+            List<Piece> lost = changes.stream()
+                    .skip(prefix)
+                    .flatMap(change -> change.pieces().stream())
+                    .toList();
+            images.add(new Outcome<>(image, Chain.of(lost)));
+            fate.checkCount(images.size() / Fate.Every.SLACK);
         }
         return images;
     }
 
-    private static List<Image> inAnyOrder(Image synced, List<FileChange> changes, Fate fate) {
-        List<Image> images = List.of(synced);
+    private static List<Outcome<Image>> inAnyOrder(Image synced, List<FileChange> changes, Fate fate) {
+        List<Outcome<Image>> images = List.of(Outcome.whole(synced));
         for (FileChange change : changes) {
-            long size = change.sectors().size();
+            long sectors = change.sectors().size() / SECTOR_SIZE;
             boolean canTear = !isZerosOverZeros(change, images);
-            for (long done = 0; done < size; ) {
-                long length = canTear ? fate.nextRun((size - done) / SECTOR_SIZE) * SECTOR_SIZE : size;
-                long position = change.start() + done;
-                Content run = change.sectors().slice(done, length);
-                images = fate.decide(images, image -> image.write(position, run), identity());
+            for (long done = 0; done < sectors; ) {
+                long length = canTear ? fate.nextRun(new Piece(change.operation(), done, sectors)) : sectors;
+                long position = change.start() + done * SECTOR_SIZE;
+                Content run = change.sectors().slice(done * SECTOR_SIZE, length * SECTOR_SIZE);
+                Piece piece = new Piece(change.operation(), done, done + length);
+                images = decide(fate, piece, images, image -> image.write(position, run));
                 done += length;
             }
             if (change.resizes()) {
-                images = fate.decide(images, change::applySizeTo, identity());
+                images = decide(fate, Piece.metadata(change.operation()), images, change::applySizeTo);
             }
         }
         return images;
     }
 
-    private static boolean isZerosOverZeros(FileChange change, List<Image> images) {
+    private static List<Outcome<Image>> decide(
+            Fate fate, Piece piece, List<Outcome<Image>> images, UnaryOperator<Image> keep) {
+        return fate.decide(piece, images, image -> image.map(keep), image -> image.losing(piece));
+    }
+
+    private static boolean isZerosOverZeros(FileChange change, List<Outcome<Image>> images) {
         return change.sectors().isAllZeros()
                 && images.stream()
-                        .allMatch(image -> image.sectors()
+                        .allMatch(image -> image.value()
+                                .sectors()
                                 .slice(change.start(), change.sectors().size())
                                 .isAllZeros());
     }

@@ -57,7 +57,25 @@ sealed interface Rope {
     }
 
     /** The buffer is shared between versions, so neither its bytes nor its position ever change. */
-    record Data(ByteBuffer bytes) implements Rope {
+    final class Data implements Rope {
+        private final ByteBuffer bytes;
+        private volatile long hash = -1;
+
+        Data(ByteBuffer bytes) {
+            this.bytes = bytes;
+        }
+
+        ByteBuffer bytes() {
+            return bytes;
+        }
+
+        long hash() {
+            if (hash < 0) {
+                hash = Polynomial.of(bytes);
+            }
+            return hash;
+        }
+
         @Override
         public long size() {
             return bytes.limit();
