@@ -22,6 +22,10 @@ public final class Aftermath {
     private final List<NameChange> lostNames;
     private final SortedMap<Name, Long> names = new TreeMap<>();
     private final SortedMap<Long, String> paths = new TreeMap<>();
+
+    /** A file with several names is here under each. */
+    private final SortedMap<String, Long> inodesByPath = new TreeMap<>();
+
     private final Map<Long, Outcome<Content>> contents = new HashMap<>();
 
     private Aftermath(Volume before, List<NameChange> lostNames) {
@@ -117,6 +121,7 @@ public final class Aftermath {
     /** A directory that loses its name takes all that is in it along. */
     private void keepReachable(long inode, String path, SortedMap<Name, Long> entries) {
         paths.put(inode, path);
+        inodesByPath.put(before.inode(inode).isDirectory() ? path + "/" : path, inode);
         Namespace.entriesOf(inode, entries).forEach((name, child) -> {
             names.put(name, child);
             keepReachable(child, path + "/" + name.text(), entries);
@@ -151,13 +156,10 @@ public final class Aftermath {
 
     /** A hash of the paths and their bytes, which are all that a program could tell this state by. */
     public long fingerprint() {
-        SortedMap<String, Content> files = new TreeMap<>();
-        paths.forEach(
-                (inode, path) -> files.put(before.inode(inode).isDirectory() ? path + "/" : path, contentOf(inode)));
         long hash = 0;
-        for (Map.Entry<String, Content> file : files.entrySet()) {
+        for (Map.Entry<String, Long> file : inodesByPath.entrySet()) {
             hash = Polynomial.then(hash, Polynomial.of(StandardCharsets.UTF_8.encode(file.getKey())));
-            hash = Polynomial.then(hash, file.getValue().fingerprint());
+            hash = Polynomial.then(hash, contentOf(file.getValue()).fingerprint());
         }
         return hash;
     }

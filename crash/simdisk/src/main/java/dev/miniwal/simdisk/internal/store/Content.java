@@ -44,6 +44,19 @@ public final class Content {
         return new Content(rope.append(new Run(Fill.WRITTEN, zeros)));
     }
 
+    /** Shares the buffer's remaining bytes, which must never change. */
+    public static Content wrap(ByteBuffer bytes) {
+        return new Content(new Data(bytes.slice()));
+    }
+
+    public static Content zeros(long size) {
+        return new Content(new Run(Fill.WRITTEN, size));
+    }
+
+    public boolean storesData() {
+        return !dataExtents().isEmpty();
+    }
+
     public long size() {
         return rope.size();
     }

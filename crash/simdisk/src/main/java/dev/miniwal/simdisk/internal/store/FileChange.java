@@ -33,6 +33,14 @@ record FileChange(Operation operation, long start, Content sectors, long size, b
         return new FileChange(operation, start, others, size, resizes, replaced);
     }
 
+    FileChange withoutSize() {
+        return new FileChange(operation, start, sectors, size, false, replaced);
+    }
+
+    boolean overlaps(FileChange other) {
+        return start < other.start + other.sectors.size() && other.start < start + sectors.size();
+    }
+
     Image applyTo(Image image) {
         return applySizeTo(image.write(start, sectors));
     }

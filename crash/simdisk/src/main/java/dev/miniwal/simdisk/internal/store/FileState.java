@@ -4,6 +4,7 @@ import static dev.miniwal.simdisk.internal.store.FileChange.SECTOR_SIZE;
 
 import dev.miniwal.simdisk.model.Operation;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 
@@ -28,7 +29,7 @@ public final class FileState {
         this.forsaken = forsaken;
     }
 
-    static FileState synced(Content content) {
+    public static FileState synced(Content content) {
         return new FileState(content, content, Chain.empty(), Chain.empty());
     }
 
@@ -83,6 +84,33 @@ public final class FileState {
             image = change.applyTo(image);
         }
         return new FileState(visible, image.content(), Chain.of(changes.subList(covered, changes.size())), forsaken);
+    }
+
+    /**
+     * What {@code O_DSYNC} does for the latest write: its sectors and the size are durable. Earlier writes to other
+     * sectors stay in doubt, unless a truncation came after them.
+     */
+    public FileState syncLastWrite() {
+        List<FileChange> changes = pending();
+        Collections.reverse(changes);
+        List<FileChange> carried = new ArrayList<>();
+        List<FileChange> left = new ArrayList<>();
+        boolean truncated = false;
+        for (FileChange change : changes) {
+            truncated |= change.operation().kind() == Operation.Kind.TRUNCATE;
+            if (truncated || carried.isEmpty() || carried.stream().anyMatch(change::overlaps)) {
+                carried.add(change);
+            } else if (change.sectors().size() > 0) {
+                left.add(change.withoutSize());
+            }
+        }
+        Collections.reverse(carried);
+        Collections.reverse(left);
+        Image image = Image.of(durable);
+        for (FileChange change : carried) {
+            image = change.applyTo(image);
+        }
+        return new FileState(visible, image.sectors().resize(visible.size()), Chain.of(left), forsaken);
     }
 
     /** As on Linux, the dirty sectors are marked clean though they never reached the device. Sizes stay pending. */

@@ -77,6 +77,20 @@ public final class Volume {
         return inode;
     }
 
+    /** A file with no name, as {@code O_TMPFILE} makes. It lasts only while it is open, or once it is linked. */
+    public Inode createUnnamed(FileTime now) {
+        Inode inode = new Inode(++lastInodeNumber, false, "", new Inode.Times(now, now, now));
+        inode.linked = false;
+        inodes.put(inode.number(), inode);
+        return inode;
+    }
+
+    /** Gives a file one more name. */
+    public void link(Operation operation, Inode file, Name name, FileTime now) {
+        file.linked = true;
+        move(operation, file, null, name, now);
+    }
+
     public void remove(Operation operation, Inode inode, Name name, FileTime now) {
         inode.linked = false;
         move(operation, inode, name, null, now);
@@ -93,8 +107,17 @@ public final class Volume {
 
     /** Makes durable what a sync of this file or directory covers, of the operations up to the horizon. */
     public void sync(Inode inode, boolean withMetadata, long horizon) {
+        sync(inode, withMetadata, horizon, inode.state().sync(horizon));
+    }
+
+    /** The sync that ends a write to a file opened with {@code O_SYNC} or {@code O_DSYNC}. */
+    public void syncLastWrite(Inode file, boolean withMetadata) {
+        sync(file, withMetadata, Long.MAX_VALUE, file.state().syncLastWrite());
+    }
+
+    private void sync(Inode inode, boolean withMetadata, long horizon, FileState synced) {
         long namesHorizon = inode.isDirectory() ? horizon : Math.min(horizon, lastInJournal(inode, withMetadata));
-        inode.setState(inode.state().sync(horizon));
+        inode.setState(synced);
         if (namesHorizon > 0
                 && names.sync(change -> change.operation().number() <= namesHorizon
                         && (profile != Profile.STRICT || change.isIn(inode.number())))) {
@@ -120,8 +143,12 @@ public final class Volume {
     }
 
     public void syncEverything() {
-        inodes.values().forEach(inode -> inode.setState(inode.state().sync(Long.MAX_VALUE)));
-        names.sync(change -> true);
+        syncEverything(Long.MAX_VALUE);
+    }
+
+    public void syncEverything(long horizon) {
+        inodes.values().forEach(inode -> inode.setState(inode.state().sync(horizon)));
+        names.sync(change -> change.operation().number() <= horizon);
         forgetRemovedFiles();
     }
 
@@ -150,7 +177,7 @@ public final class Volume {
         return inodes.values();
     }
 
-    Inode inode(long number) {
+    public Inode inode(long number) {
         return Objects.requireNonNull(inodes.get(number));
     }
 

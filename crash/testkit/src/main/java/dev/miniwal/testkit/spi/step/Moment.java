@@ -26,6 +26,16 @@ public record Moment(int place, Call call, String pattern) {
         DELETE
     }
 
+    /** Reads a moment that stands alone, as on a command line. */
+    public static Moment parse(String text) {
+        Words words = new Words(text);
+        Moment moment = read(words, true);
+        if (!words.atEnd()) {
+            throw words.expected("nothing more");
+        }
+        return moment;
+    }
+
     static Moment read(Words words, boolean mayRepeat) {
         int place = EVERY;
         if (!mayRepeat || !words.accept("every")) {
@@ -49,7 +59,7 @@ public record Moment(int place, Call call, String pattern) {
                 new Operation(each.number(), Operation.Kind.RENAME, each.path(), each.target(), 0, 0, null, null));
     }
 
-    When when() {
+    public When when() {
         String paths = pattern.isEmpty() ? "**" : pattern;
         When any = switch (call) {
             case OPERATION -> When.matching(toString(), onPath(paths));
