@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.checkpointer.internal.ControlData;
 import dev.miniwal.checkpointer.internal.ControlFile;
-import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.checkpointer.internal.slot.SlotTable;
 import dev.miniwal.engine.internal.directory.DirectoryLock;
+import dev.miniwal.engine.internal.machine.SnapshotFile;
+import dev.miniwal.engine.internal.machine.StateMachine;
 import dev.miniwal.engine.internal.recovery.Salvage;
 import dev.miniwal.engine.internal.recovery.Survey;
+import dev.miniwal.engine.internal.recovery.Witnesses;
 import dev.miniwal.engine.internal.restore.ArchiveRecovery;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.DamagedLogException;
@@ -75,12 +79,13 @@ public final class DataDirectory {
     public LogReport verify(Consumer<LogRecord> progress) {
         Host host = new Host(Environment.system());
         requireOwnLog(host.disk());
+        requireReadableFiles(host);
         // A running engine outruns any reader: it adds witnesses past the end just seen, and recycles segments. Real
         // damage is what stays in the same place, under the same control data, from one reading to the next.
         Optional<Lsn> earlierDamage = Optional.empty();
         while (true) {
             ControlData control = files.readControl(host.disk()).data();
-            Survey survey = Survey.of(host, files, control, progress);
+            Survey survey = Witnesses.survey(host, files, control, progress);
             Optional<Lsn> damage = survey.damage().map(DamagedLogException::lsn);
             boolean settled = control.equals(files.readControl(host.disk()).data());
             if (damage.isEmpty() || (settled && hasGrownPast(host, control, survey))) {
@@ -96,6 +101,14 @@ public final class DataDirectory {
                 throw survey.damage().orElseThrow();
             }
             earlierDamage = damage;
+        }
+    }
+
+    /** The engine's other files, for which a start would refuse the directory too. */
+    private void requireReadableFiles(Host host) {
+        SlotTable.read(host, files.slots());
+        if (files.wasSavedBy(host.disk(), StateMachine.NAME)) {
+            SnapshotFile.require(host.disk(), files.snapshot());
         }
     }
 
@@ -138,7 +151,7 @@ public final class DataDirectory {
         DirectoryLock lock = DirectoryLock.acquire(host.disk(), files);
         try (lock) {
             ControlFile control = files.readControl(host.disk());
-            Survey survey = Survey.of(host, files, control.data(), progress);
+            Survey survey = Witnesses.survey(host, files, control.data(), progress);
             Salvage salvage = new Salvage(host, files, control);
             long cutLsn = survey.end().goodUpToLsn();
             Optional<Loss> loss = survey.damage()

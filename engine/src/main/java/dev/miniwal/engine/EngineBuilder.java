@@ -2,7 +2,6 @@ package dev.miniwal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.internal.machine.StateMachine;
 import dev.miniwal.engine.internal.run.NoState;
 import dev.miniwal.engine.internal.run.Recipe;
@@ -10,6 +9,7 @@ import dev.miniwal.engine.internal.run.Startup;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.engine.state.Decoder;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.engine.state.Encoder;

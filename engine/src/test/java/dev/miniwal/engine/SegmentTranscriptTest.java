@@ -32,6 +32,8 @@ class SegmentTranscriptTest extends OnSimDisk {
                 datasync /pg_wal/2
                 """);
         assertThat(changesDuring(engine::checkpoint)).isEqualTo("""
+                write /miniwal.witness 24 bytes at 0
+                datasync /miniwal.witness
                 create /miniwal.snapshot.tmp
                 write /miniwal.snapshot.tmp 48 bytes at 0
                 sync /miniwal.snapshot.tmp

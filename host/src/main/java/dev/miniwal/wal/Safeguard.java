@@ -38,7 +38,11 @@ public enum Safeguard {
     COMMIT_INTERLOCK,
 
     /** A segment's {@code .done} file goes only after the segment's removal is durable. */
-    ARCHIVE_STATUS_ORDER;
+    ARCHIVE_STATUS_ORDER,
+    /** Before state is written, a file says how far the log is flushed, so that damage cannot pass for a torn tail. */
+    STATE_WITNESS,
+    /** A salvage closes every table that is ahead of its cut, and gives out no number that the lost log may have used. */
+    SALVAGE_QUARANTINE;
 
     /** The name that the setting uses. */
     @Override

@@ -109,6 +109,10 @@ public final class Disk {
         });
     }
 
+    public long size(Path file) {
+        return perform("get the size of", file, () -> Files.size(file));
+    }
+
     /** Whether this process could create a name in a directory. Where it could not, a sync may not be allowed either. */
     public boolean mayChange(Path directory) {
         return perform("look up", directory, () -> {

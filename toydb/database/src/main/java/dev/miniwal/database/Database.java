@@ -114,7 +114,7 @@ public final class Database implements AutoCloseable {
          * @throws WalException if it holds other files, or is a data directory already
          */
         public void create() {
-            engine.declare(List.of(Storage.SHARED_BUFFERS)).create();
+            engine.declare(Storage.SETTINGS).create();
         }
 
         /**

@@ -5,6 +5,7 @@ import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.wal.DiskException;
+import dev.miniwal.wal.internal.format.LogIdentity;
 import dev.miniwal.wal.internal.format.LogLayout;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -147,7 +148,7 @@ public final class ArchiveQueue {
 
     private void forgetIf(Predicate<String> obsolete) {
         for (String mark : disk.list(directory)) {
-            if ((mark.endsWith(READY) || mark.endsWith(DONE)) && obsolete.test(markedName(mark))) {
+            if (isMark(mark) && obsolete.test(markedName(mark))) {
                 disk.delete(directory.resolve(mark));
             }
         }
@@ -160,5 +161,22 @@ public final class ArchiveQueue {
     private void touch(String mark) {
         disk.open(directory.resolve(mark), StandardOpenOption.CREATE, StandardOpenOption.WRITE)
                 .close();
+    }
+
+    /** The end of the last segment of a log that has a mark, or 0. Only a segment that is finished and synced gets one. */
+    public long markedLsn(LogIdentity log) {
+        List<String> marks = disk.exists(directory) ? disk.list(directory) : List.of();
+        List<String> names = marks.stream()
+                .filter(ArchiveQueue::isMark)
+                .map(ArchiveQueue::markedName)
+                .toList();
+        return log.segmentsAmong(names).stream()
+                .mapToLong(segment -> log.layout().segmentStart(segment + 1))
+                .max()
+                .orElse(0);
+    }
+
+    private static boolean isMark(String name) {
+        return name.endsWith(READY) || name.endsWith(DONE);
     }
 }

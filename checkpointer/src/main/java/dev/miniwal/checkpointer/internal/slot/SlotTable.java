@@ -35,7 +35,11 @@ public final class SlotTable {
     private final Set<String> followed = ConcurrentHashMap.newKeySet();
 
     /** Reads the slots, and changes nothing. */
-    public SlotTable(Host host, Path directory) {
+    public static SlotTable read(Host host, Path directory) {
+        return new SlotTable(host, directory);
+    }
+
+    private SlotTable(Host host, Path directory) {
         this.disk = host.disk();
         this.directory = directory;
         this.changeLock = host.newMutex();

@@ -1,11 +1,15 @@
 package dev.miniwal.cli.internal.directory;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.miniwal.cli.internal.DirectoryOption;
 import dev.miniwal.cli.internal.Progress;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.Subcommand;
 import dev.miniwal.engine.DataDirectory;
 import dev.miniwal.engine.DataDirectory.Loss;
+import dev.miniwal.storage.spi.SalvagePreview;
+import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,7 +32,10 @@ public final class SalvageCommand extends Subcommand {
     public Integer call() {
         DataDirectory data = DataDirectory.at(directory.path());
         Progress progress = new Progress(err());
-        Optional<Loss> loss = confirmed ? data.salvage(progress) : data.previewSalvage(progress);
+        Optional<SalvagePreview.Report> loss = SalvagePreview.of(directory.path(), progress);
+        if (confirmed) {
+            data.salvage(progress);
+        }
         if (loss.isEmpty()) {
             out().println(data.control()
                     .salvagedAt()
@@ -44,13 +51,24 @@ public final class SalvageCommand extends Subcommand {
         return DONE;
     }
 
-    private void describe(Loss loss) {
+    private void describe(SalvagePreview.Report report) {
+        Loss loss = report.loss();
         out().println("Damage:    " + loss.damage());
         out().println("Cut at:    " + loss.cutAt());
         out().println("Loss:      " + count(loss.lostCommits(), "intact commit")
                 + " past the cut, and any that the damage hides");
-        out().println("Segments:  "
-                + (loss.segments().isEmpty() ? "none" : String.join("\n           ", loss.segments())));
+        list("Tables:    ", report.quarantined(), " is ahead of the cut, and may have lost older rows too");
+        list("Files:     ", report.unnamed(), " would belong to no table, and be moved to salvaged/");
+        list("Segments:  ", loss.segments(), "");
         out().println("Copies in: " + loss.keptIn());
+        if (!report.quarantined().isEmpty()) {
+            out().println("A table that is ahead of the cut gives an error until it is dropped or truncated.");
+            out().println("To read what is left of it, set salvaged_rows to committed or all.");
+        }
+    }
+
+    private void list(String heading, List<String> names, String remark) {
+        String lines = names.stream().map(name -> name + remark).collect(joining("\n" + " ".repeat(heading.length())));
+        out().println(heading + (names.isEmpty() ? "none" : lines));
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.miniwal.checkpointer.internal.slot.Slot;
 import dev.miniwal.checkpointer.internal.slot.SlotTable;
 import dev.miniwal.cli.internal.Refusal;
-import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.LogRecord;
@@ -61,7 +61,7 @@ final class Follower {
 
     private long positionOf(String name) {
         Path root = requireNonNull(directory.toAbsolutePath().normalize().getParent());
-        Slot slot = new SlotTable(host, new DataFiles(root).slots()).unlost(name);
+        Slot slot = SlotTable.read(host, new DataFiles(root).slots()).unlost(name);
         if (!slot.keepsLog()) {
             throw new Refusal("replication slot \"" + name + "\" keeps no log; create it with immediately_reserve");
         }

@@ -2,8 +2,8 @@ package dev.miniwal.cli.internal.dump;
 
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.engine.DataDirectory;
-import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.internal.restore.ArchiveRecovery;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.Lsn;

@@ -2,6 +2,7 @@ package dev.miniwal.engine.internal.directory;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.WalException;

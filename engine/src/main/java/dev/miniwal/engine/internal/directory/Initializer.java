@@ -12,6 +12,7 @@ import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.SyncMethod;

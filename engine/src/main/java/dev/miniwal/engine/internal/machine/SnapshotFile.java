@@ -51,6 +51,11 @@ public final class SnapshotFile {
         throw new WalException("the saved state \"" + path + "\" is damaged: its checksum is wrong");
     }
 
+    /** Reads a snapshot that a checkpoint is known to have saved. */
+    public static SnapshotFile require(Disk disk, Path path) {
+        return read(disk, path).orElseThrow(() -> new WalException("the saved state \"" + path + "\" is missing"));
+    }
+
     private static ByteBuffer readInChunks(Disk disk, Path path) {
         try (DiskFile file = disk.open(path, StandardOpenOption.READ)) {
             ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(file.size()));

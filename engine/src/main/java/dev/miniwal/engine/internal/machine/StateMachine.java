@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.miniwal.checkpointer.Checkpoint;
 import dev.miniwal.engine.internal.commit.CommitSteps;
 import dev.miniwal.engine.internal.commit.TransactionWriter;
-import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.engine.state.Change;
 import dev.miniwal.engine.state.Decoder;
 import dev.miniwal.engine.state.DurableState;
@@ -34,7 +34,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -45,6 +44,8 @@ import org.jspecify.annotations.Nullable;
  * recovery therefore run the same code, and a transaction that does not commit needs no undo.
  */
 public final class StateMachine implements DurableState {
+    public static final String NAME = "record types";
+
     /** Room for a record's header, its list of parts and its type's name. */
     private static final long MAX_OVERHEAD_BYTES = 512;
 
@@ -85,21 +86,16 @@ public final class StateMachine implements DurableState {
 
     @Override
     public String name() {
-        return "record types";
+        return NAME;
     }
 
     @Override
     public void open(StateContext opened) {
         context = opened;
-        Optional<SnapshotFile> snapshot = SnapshotFile.read(host().disk(), snapshotPath());
-        if (snapshot.isPresent()) {
-            decode(
-                    loader,
-                    ByteBuffer.wrap(snapshot.get().content()),
-                    snapshotPath().toString());
-            appliedLsn = snapshot.get().lsn();
-        } else if (opened.wasSaved()) {
-            throw new WalException("the saved state \"" + snapshotPath() + "\" is missing");
+        if (opened.wasSaved() || host().disk().exists(snapshotPath())) {
+            SnapshotFile snapshot = SnapshotFile.require(host().disk(), snapshotPath());
+            decode(loader, ByteBuffer.wrap(snapshot.content()), snapshotPath().toString());
+            appliedLsn = snapshot.lsn();
         }
     }
 

@@ -3,7 +3,7 @@ package dev.miniwal.engine.internal.recovery;
 import dev.miniwal.checkpointer.internal.ControlData;
 import dev.miniwal.checkpointer.internal.ControlFile;
 import dev.miniwal.engine.internal.commit.TransactionIds;
-import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.engine.state.StateContext;
 import dev.miniwal.host.spi.Host;
@@ -17,6 +17,8 @@ import dev.miniwal.wal.internal.read.LogEnd;
 import dev.miniwal.wal.internal.read.LogReader;
 import dev.miniwal.wal.internal.read.SegmentSource;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.slf4j.Logger;
 
 /**
@@ -49,10 +51,11 @@ public final class Recovery {
         this.found = control.data();
     }
 
-    public Outcome run(StateContext context) {
+    /** {@code beforeStateWrites} is given what must happen before the state writes a change that replay has made. */
+    public Outcome run(StateContext context, Consumer<LongConsumer> beforeStateWrites) {
         redo.requireRightState(files, found);
         state.open(context);
-        Survey survey = Survey.of(host, files, found, redo::check).requireUndamaged();
+        Survey survey = Witnesses.survey(host, files, found, redo::check).requireUndamaged();
 
         // The log is sound. From here on the disk may change.
         LogEnd resumeAt = found.cut().isPending() ? pastTheCut(survey.end()) : survey.end();
@@ -63,6 +66,12 @@ public final class Recovery {
             TailRepair repair = new TailRepair(host, directory);
             repair.rewriteBefore(resumeAt.failedAtLsn());
             repair.clearFrom(resumeAt.failedAtLsn(), survey.remains().segments());
+            WitnessFile witness = WitnessFile.open(host.disk(), host.scheduler(), files.root(), found.log());
+            beforeStateWrites.accept(lsn -> {
+                if (host.upholds(Safeguard.STATE_WITNESS)) {
+                    witness.cover(Math.min(lsn, survey.end().goodUpToLsn()), survey.end()::goodUpToLsn);
+                }
+            });
             replay(survey);
             LOG.info(
                     "redo done at {} after {} records: {}",

@@ -1,7 +1,7 @@
 package dev.miniwal.engine.internal.recovery;
 
 import dev.miniwal.checkpointer.internal.ControlData;
-import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Loggers;

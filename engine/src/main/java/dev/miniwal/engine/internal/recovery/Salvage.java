@@ -5,11 +5,11 @@ import dev.miniwal.checkpointer.internal.ControlData.Cut;
 import dev.miniwal.checkpointer.internal.ControlFile;
 import dev.miniwal.checkpointer.internal.slot.SlotTable;
 import dev.miniwal.engine.internal.commit.TransactionIds;
-import dev.miniwal.engine.internal.directory.DataFiles;
-import dev.miniwal.engine.internal.machine.SnapshotFile;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.internal.format.LogIdentity;
+import dev.miniwal.wal.internal.format.RecordHeader;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,8 +25,8 @@ import java.util.stream.LongStream;
  * would take new records at the same positions for ones that it already holds.
  */
 public final class Salvage {
-    /** Transactions whose records are unreadable may have left their ids in saved state. Stay well clear of those. */
-    private static final long SKIPPED_TRANSACTION_IDS = 1 << 16;
+    /** Transactions whose records are unreadable may have left their ids in saved state. Each took this much log. */
+    private static final long LEAST_BYTES_OF_A_TRANSACTION = RecordHeader.SIZE;
 
     private final Host host;
     private final Disk disk;
@@ -62,10 +62,11 @@ public final class Salvage {
         List<Long> affected = affectedSegments(survey);
         keepCopies(affected, keepingPlace(cutLsn));
         long highestXid = TransactionIds.widen(survey.remains().highestXid(), survey.nextXid());
-        long nextXid = Math.max(survey.nextXid(), highestXid) + SKIPPED_TRANSACTION_IDS;
-        new SlotTable(host, files.slots()).loseBelow(Long.MAX_VALUE, "a salvage has left a gap in the log");
+        long resumeLsn = resumeLsn(survey, affected);
+        long nextXid = Math.max(survey.nextXid(), highestXid) + (resumeLsn - cutLsn) / LEAST_BYTES_OF_A_TRANSACTION;
+        SlotTable.read(host, files.slots()).loseBelow(Long.MAX_VALUE, "a salvage has left a gap in the log");
         // A crash before this leaves the log as it was. After it, recovery ignores what is past the cut, there or not.
-        control.write(control.data().withCut(new Cut(cutLsn, resumeLsn(survey, affected)), nextXid));
+        control.write(control.data().withCut(new Cut(cutLsn, resumeLsn), nextXid));
         finish();
     }
 
@@ -91,9 +92,8 @@ public final class Salvage {
         ControlData data = control.data();
         long highestLsn = LongStream.of(
                         survey.end().failedAtLsn(),
-                        data.recorded().endLsn(),
+                        survey.provedLsn(),
                         data.cut().resumeLsn(),
-                        SnapshotFile.lsnIn(disk, files.snapshot()),
                         affected.isEmpty() ? 0 : log.layout().segmentStart(affected.get(affected.size() - 1)))
                 .max()
                 .orElseThrow();

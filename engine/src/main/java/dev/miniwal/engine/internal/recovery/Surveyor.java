@@ -1,7 +1,6 @@
 package dev.miniwal.engine.internal.recovery;
 
 import dev.miniwal.checkpointer.internal.ControlData;
-import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
 import dev.miniwal.engine.internal.commit.TransactionIds;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.DamagedLogException;
@@ -12,7 +11,9 @@ import dev.miniwal.wal.internal.read.LogEnd;
 import dev.miniwal.wal.internal.read.LogReader;
 import dev.miniwal.wal.internal.read.PageCursor;
 import dev.miniwal.wal.internal.read.SegmentSource;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -24,20 +25,21 @@ final class Surveyor {
     private final ControlData control;
     private final LogIdentity log;
     private final LogReader reader;
-    private final long savedLsn;
-    private final ArchiveQueue archiveQueue;
+
+    private final List<Witness> witnesses = new ArrayList<>();
 
     private long records;
     private long nextXid;
 
-    Surveyor(Host host, SegmentSource source, Path walDirectory, ControlData control, long savedLsn) {
+    Surveyor(Host host, SegmentSource source, Path walDirectory, ControlData control, List<Witness> others) {
         this.source = source;
         this.walDirectory = walDirectory;
         this.control = control;
         this.log = control.log();
         this.reader = new LogReader(source, log, host::upholds);
-        this.savedLsn = savedLsn;
-        this.archiveQueue = new ArchiveQueue(host, walDirectory, true);
+
+        this.witnesses.add(new Witness("the control file", control.recorded().endLsn()));
+        this.witnesses.addAll(others);
         this.nextXid = control.checkpoint().nextXid();
     }
 
@@ -57,7 +59,10 @@ final class Surveyor {
         List<Long> ours =
                 segments.stream().filter(segment -> !foreign.contains(segment)).toList();
         Remains remains = shutDown ? Remains.NONE : new WitnessSearch(source, log, ours, end.goodUpToLsn()).run();
-        return new Survey(end, records, nextXid, shutDown, remains, foreign, judge(end, remains, foreign));
+        witnesses.add(1, new Witness("the COMMIT at " + Lsn.format(remains.witnessAtLsn()), remains.witnessLsn()));
+        Optional<DamagedLogException> damage =
+                foreignSegment(foreign).or(() -> witnessPast(end)).or(() -> shortSegment(end));
+        return new Survey(end, records, nextXid, shutDown, remains, foreign, provedLsn(end), damage);
     }
 
     private Survey surveyUpToCut(Consumer<LogRecord> visitor) {
@@ -66,7 +71,7 @@ final class Surveyor {
         Optional<DamagedLogException> damage = end.goodUpToLsn() < cutLsn
                 ? Optional.of(damage(end, "a salvage read the log up to " + Lsn.format(cutLsn)))
                 : Optional.empty();
-        return new Survey(end, records, nextXid, false, Remains.NONE, List.of(), damage);
+        return new Survey(end, records, nextXid, false, Remains.NONE, List.of(), provedLsn(end), damage);
     }
 
     private LogEnd read(long limitLsn, Consumer<LogRecord> visitor) {
@@ -91,36 +96,41 @@ final class Surveyor {
                 .isPresent();
     }
 
-    /** A power cut tears only what was not flushed. So the log is damaged if anything says that more was. */
-    private Optional<DamagedLogException> judge(LogEnd end, Remains remains, List<Long> foreign) {
-        if (!foreign.isEmpty()) {
-            long startLsn = log.layout().segmentStart(foreign.get(0));
-            return Optional.of(damage(
-                    startLsn,
-                    startLsn,
-                    "the segment belongs to another database: its system id is not " + log.systemId()));
-        }
-        if (control.recorded().endLsn() > end.goodUpToLsn()) {
-            return Optional.of(
-                    damage(end, "the control file", control.recorded().endLsn()));
-        }
-        if (remains.witnessLsn() > end.goodUpToLsn()) {
-            return Optional.of(
-                    damage(end, "the COMMIT at " + Lsn.format(remains.witnessAtLsn()), remains.witnessLsn()));
-        }
-        if (savedLsn > end.goodUpToLsn()) {
-            return Optional.of(damage(end, "the saved state", savedLsn));
-        }
-        String last = log.fileNameAt(end.failedAtLsn());
-        if (archiveQueue.isReady(last) || archiveQueue.isDone(last)) {
-            return Optional.of(damage(
-                    end, "the segment's mark in archive_status", log.layout().segmentCeiling(end.failedAtLsn() + 1)));
-        }
-        return Optional.empty();
+    private long provedLsn(LogEnd end) {
+        return witnesses.stream()
+                .filter(witness -> witness.contradicts(end))
+                .mapToLong(Witness::flushedLsn)
+                .max()
+                .orElse(end.goodUpToLsn());
     }
 
-    private DamagedLogException damage(LogEnd end, String witness, long flushedLsn) {
-        return damage(end, witness + " proves that the log was flushed up to " + Lsn.format(flushedLsn));
+    private Optional<DamagedLogException> foreignSegment(List<Long> foreign) {
+        return foreign.stream()
+                .findFirst()
+                .map(log.layout()::segmentStart)
+                .map(startLsn -> damage(
+                        startLsn,
+                        startLsn,
+                        "the segment belongs to another database: its system id is not " + log.systemId()));
+    }
+
+    /** A power cut tears only what was not flushed. So the log is damaged if anything says that more was. */
+    private Optional<DamagedLogException> witnessPast(LogEnd end) {
+        return witnesses.stream()
+                .filter(witness -> witness.contradicts(end))
+                .findFirst()
+                .map(witness -> damage(
+                        end,
+                        witness.name() + " proves that the log was flushed up to " + Lsn.format(witness.flushedLsn())));
+    }
+
+    /** A segment has its whole size before it gets its name, so this needs no witness. */
+    private Optional<DamagedLogException> shortSegment(LogEnd end) {
+        int lastByte = log.layout().segmentSize() - 1;
+        boolean isShort = source.read(log.fileNameAt(end.failedAtLsn()), lastByte, ByteBuffer.allocate(1)) == 0;
+        return isShort
+                ? Optional.of(damage(end, "no crash leaves a segment too short, as this one is"))
+                : Optional.empty();
     }
 
     private DamagedLogException damage(LogEnd end, String proof) {

@@ -1,7 +1,7 @@
 package dev.miniwal.engine.internal.restore;
 
 import dev.miniwal.checkpointer.internal.ControlData;
-import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.engine.spi.text.TextFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.wal.Lsn;

@@ -3,7 +3,7 @@ package dev.miniwal.engine.internal.restore;
 import dev.miniwal.checkpointer.internal.ControlData;
 import dev.miniwal.checkpointer.internal.ControlFile;
 import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
-import dev.miniwal.engine.internal.directory.DataFiles;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.InjectionPoint;

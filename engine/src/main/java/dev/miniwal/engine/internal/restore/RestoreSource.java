@@ -7,7 +7,6 @@ import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.read.PageCursor;
 import dev.miniwal.wal.internal.read.SegmentSource;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
@@ -133,7 +132,7 @@ final class RestoreSource implements SegmentSource {
     }
 
     private boolean isWhole(String name, Path file) {
-        long size = shelves.disk().perform("get the size of", file, () -> Files.size(file));
+        long size = shelves.disk().size(file);
         if (size > layout.segmentSize() || (size < layout.segmentSize() && !archiveIsLive)) {
             throw new WalException(
                     "the archive's " + name + " has " + size + " bytes, where a segment has " + layout.segmentSize());

@@ -2,9 +2,10 @@ package dev.miniwal.engine.internal.restore;
 
 import dev.miniwal.checkpointer.internal.ControlData;
 import dev.miniwal.checkpointer.internal.ControlData.Consistency;
-import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.internal.recovery.Survey;
+import dev.miniwal.engine.internal.recovery.Witnesses;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.Lsn;
@@ -44,10 +45,10 @@ record Route(
         Consistency consistency = control.consistency();
         if (!control.isInArchiveRecovery()) {
             // If this directory crashed, its state may hold anything up to the end of its own log.
-            Survey own = Survey.of(host, files, control, record -> {});
-            long ownEndLsn = Math.max(own.end().goodUpToLsn(), own.remains().witnessLsn());
+            Survey own = Witnesses.survey(host, files, control, record -> {});
+
             consistency = new Consistency(
-                    Math.max(control.recorded().endLsn(), ownEndLsn),
+                    Math.max(control.recorded().endLsn(), own.provedLsn()),
                     control.checkpoint().timeline());
         }
         return new Route(control.log(), control.redoLsn(), false, consistency, target, standby);

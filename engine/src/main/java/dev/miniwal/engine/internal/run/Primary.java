@@ -9,8 +9,10 @@ import dev.miniwal.engine.internal.commit.CommitPath;
 import dev.miniwal.engine.internal.options.LiveSettings;
 import dev.miniwal.engine.internal.options.Options;
 import dev.miniwal.engine.internal.recovery.Recovery;
+import dev.miniwal.engine.internal.recovery.WitnessFile;
 import dev.miniwal.host.spi.BackgroundAgent;
 import dev.miniwal.host.spi.Host;
+import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import dev.miniwal.wal.internal.segment.SegmentSupply;
@@ -60,7 +62,16 @@ public final class Primary implements Role {
         parts.archiveQueue().prepare();
         parts.slots().syncWhatWasFound();
         parts.ids().continueFrom(recovered.nextXid());
-        parts.binding().beforeWriting(log::flush);
+        Host host = parts.host();
+        WitnessFile witness =
+                WitnessFile.open(host.disk(), host.scheduler(), parts.files().root(), log.identity());
+        parts.binding().beforeWriting(lsn -> {
+            log.flush(lsn);
+            if (host.upholds(Safeguard.STATE_WITNESS)) {
+                witness.cover(lsn, log::witnessLsn);
+            }
+        });
+        parts.binding().beforeSaving(() -> parts.binding().flushLogBeforeWriting(log.witnessLsn()));
         parts.state().recovered();
         if (recovered.replayed()) {
             protocol.take(CheckpointCause.END_OF_RECOVERY, Pacer.IMMEDIATE);

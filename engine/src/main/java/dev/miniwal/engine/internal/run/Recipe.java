@@ -1,7 +1,7 @@
 package dev.miniwal.engine.internal.run;
 
-import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.settings.Setting;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.wal.WalListener;
 import dev.miniwal.wal.host.Environment;

@@ -42,7 +42,8 @@ public final class RunningEngine {
             standby = replaying;
             replaying.catchUpAndStart();
         } else {
-            becomePrimary(new Recovery(host, parts.files(), parts.control(), parts.state()).run(parts.binding()));
+            becomePrimary(new Recovery(host, parts.files(), parts.control(), parts.state())
+                    .run(parts.binding(), parts.binding()::beforeWriting));
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.miniwal.engine.internal.run;
 
-import dev.miniwal.engine.internal.directory.DataFiles;
 import dev.miniwal.engine.internal.directory.DirectoryLock;
 import dev.miniwal.engine.internal.directory.Initializer;
 import dev.miniwal.engine.internal.options.LiveSettings;
 import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.engine.settings.EngineSettings;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Loggers;

@@ -1,25 +1,18 @@
 package dev.miniwal.storage.spi;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.transaction.Participant;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The table of tables, in the hands of one transaction. Its rows have versions like any others, which is all that makes
  * CREATE, TRUNCATE and DROP transactional. Each call is a statement of its own, and sees the latest commits.
  *
- * <pre>
- * key    the table's name in UTF-8
- * value  the file's number 4, the definition
- * </pre>
  */
 final class Catalog {
     private final Relations relations;
@@ -43,29 +36,32 @@ final class Catalog {
         if (row == null) {
             return null;
         }
-        byte[] definition = Arrays.copyOfRange(row.value(), Integer.BYTES, row.value().length);
-        return new OpenTable(relations.get(fileOf(row), name), definition, me);
+        CatalogEntry entry = CatalogEntry.decode(row.key(), row.value());
+        Relation relation = relations.get(entry.file(), name);
+        Quarantine quarantine = entry.quarantined() ? relations.quarantine(relation, me) : null;
+        return new OpenTable(relation, entry.definitionBytes(), me, quarantine);
     }
 
-    /** The names of the tables, in order, and the numbers of their files. */
-    Map<String, Integer> files() {
-        Map<String, Integer> files = new LinkedHashMap<>();
+    /** In order of name. */
+    List<CatalogEntry> entries() {
+        List<CatalogEntry> entries = new ArrayList<>();
         try (Snapshot statement = statement()) {
             Scan scan = rows.scan(statement, new byte[0], null);
             for (StoredRow row = scan.next(); row != null; row = scan.next()) {
-                files.put(new String(row.key(), UTF_8), fileOf(row));
+                entries.add(CatalogEntry.decode(row.key(), row.value()));
             }
         }
-        return files;
+        return entries;
     }
 
     /** The caller holds the name's exclusive lock, so this never waits. */
     void put(OpenTable table) {
-        byte[] key = table.name().getBytes(UTF_8);
-        byte[] value = Page.buffer(Integer.BYTES + table.definition().length)
-                .putInt(table.id())
-                .put(table.definition())
-                .array();
+        put(new CatalogEntry(table.name(), table.id(), table.isQuarantined(), ByteBuffer.wrap(table.definition())));
+    }
+
+    void put(CatalogEntry entry) {
+        byte[] key = entry.key();
+        byte[] value = entry.value();
         try (Snapshot statement = statement()) {
             StoredRow old = rows.insertOrLock(statement, key, value);
             if (old != null) {
@@ -89,9 +85,5 @@ final class Catalog {
 
     private Snapshot statement() {
         return new OpenTable.Statement(me.newView());
-    }
-
-    private static int fileOf(StoredRow row) {
-        return ByteBuffer.wrap(row.value()).order(LITTLE_ENDIAN).getInt();
     }
 }

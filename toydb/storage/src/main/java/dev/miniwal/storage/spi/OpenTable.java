@@ -8,6 +8,8 @@ import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.Visibility;
 import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.storage.spi.error.StorageException;
+import java.util.Arrays;
+import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** A relation in the hands of one transaction. */
@@ -41,8 +43,14 @@ final class OpenTable implements StoredTable {
     private final byte[] definition;
     private final Participant me;
     private final RowWriter writer;
+    private final @Nullable Quarantine quarantine;
 
     OpenTable(Relation relation, byte[] definition, Participant me) {
+        this(relation, definition, me, null);
+    }
+
+    OpenTable(Relation relation, byte[] definition, Participant me, @Nullable Quarantine quarantine) {
+        this.quarantine = quarantine;
         this.relation = relation;
         this.tree = relation.tree();
         this.definition = definition;
@@ -67,11 +75,18 @@ final class OpenTable implements StoredTable {
 
     @Override
     public @Nullable StoredRow get(Snapshot statement, byte[] key) {
+        if (quarantine != null) {
+            return scan(statement, key, Arrays.copyOf(key, key.length + 1)).next();
+        }
         return copy(RowReader.get(tree, view(statement), key));
     }
 
     @Override
     public Scan scan(Snapshot statement, byte[] from, byte @Nullable [] to) {
+        if (quarantine != null) {
+            Iterator<Row> left = quarantine.rows(from, to);
+            return () -> left.hasNext() ? copy(left.next()) : null;
+        }
         RowReader reader = new RowReader(tree, view(statement), from, to);
         return () -> copy(reader.next());
     }
@@ -79,40 +94,43 @@ final class OpenTable implements StoredTable {
     @Override
     public boolean insert(Snapshot statement, byte[] key, byte[] value) {
         checkSizes(key, value);
-        return writer.insert(view(statement), key, value);
+        return writer().insert(view(statement), key, value);
     }
 
     @Override
     public @Nullable StoredRow insertOrLock(Snapshot statement, byte[] key, byte[] value) {
         checkSizes(key, value);
-        return copy(writer.insertOrLock(view(statement), key, value));
+        return copy(writer().insertOrLock(view(statement), key, value));
     }
 
     @Override
     public @Nullable StoredRow lock(Snapshot statement, StoredRow seen) {
-        Row newest = writer.lock(view(statement), row(seen));
+        Row newest = writer().lock(view(statement), row(seen));
         return row(seen).equals(newest) ? seen : copy(newest);
     }
 
     @Override
     public boolean update(Snapshot statement, StoredRow locked, byte[] key, byte[] value) {
         checkSizes(key, value);
-        return writer.update(view(statement), row(locked), key, value);
+        return writer().update(view(statement), row(locked), key, value);
     }
 
     @Override
     public void delete(Snapshot statement, StoredRow locked) {
-        writer.delete(view(statement), row(locked));
+        writer().delete(view(statement), row(locked));
     }
 
     @Override
     public long nextValue(int sequence) {
+        requireSound();
         return relation.sequences().next(sequence, me.log());
     }
 
     @Override
     public void vacuum() {
-        relation.pruner().vacuum(me);
+        if (!isQuarantined()) {
+            relation.pruner().vacuum(me);
+        }
     }
 
     @Override
@@ -122,6 +140,21 @@ final class OpenTable implements StoredTable {
 
     void sweepAfter(long transactionId, boolean committed) {
         relation.pruner().sweepAfter(transactionId, committed, writer, me);
+    }
+
+    boolean isQuarantined() {
+        return quarantine != null;
+    }
+
+    private RowWriter writer() {
+        requireSound();
+        return writer;
+    }
+
+    private void requireSound() {
+        if (quarantine != null) {
+            throw quarantine.refusal();
+        }
     }
 
     private void checkSizes(byte[] key, byte[] value) {

@@ -2,11 +2,14 @@ package dev.miniwal.storage.spi;
 
 import dev.miniwal.engine.Transaction;
 import dev.miniwal.storage.internal.page.PageStore;
+import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.tree.Sequences;
 import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.wal.EngineStoppedException;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The relations that are in use, so that each has one latch. For any thread. */
@@ -16,11 +19,13 @@ final class Relations {
     static final int FIRST_TABLE = 16384;
 
     private final PageStore store;
+    private final Supplier<SalvagedRows> salvagedRows;
     private final Map<Integer, Relation> open = new ConcurrentSkipListMap<>();
     private final Relation catalog;
     private volatile boolean closed;
 
-    Relations(PageStore store) {
+    Relations(PageStore store, Supplier<SalvagedRows> salvagedRows) {
+        this.salvagedRows = salvagedRows;
         this.store = store;
         this.catalog = get(CATALOG, "the catalog");
     }
@@ -43,6 +48,17 @@ final class Relations {
             throw new EngineStoppedException("the database is closed", null);
         }
         return relation;
+    }
+
+    /** Whether a table has come through a salvage that left these files ahead of the log. */
+    boolean isWhole(CatalogEntry entry, Set<Integer> ahead) {
+        return !entry.quarantined()
+                && !ahead.contains(entry.file())
+                && get(entry.file(), entry.name()).tree().hasMeta();
+    }
+
+    Quarantine quarantine(Relation relation, Participant reader) {
+        return new Quarantine(relation.tree(), reader.transactions().now(), salvagedRows.get());
     }
 
     /** Its number was never used before, so redo cannot take an older file's records for its own. */

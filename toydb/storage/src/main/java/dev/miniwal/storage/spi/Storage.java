@@ -4,9 +4,11 @@ import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
 import dev.miniwal.engine.Transaction;
 import dev.miniwal.engine.settings.Setting;
+import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.settings.Unit;
 import dev.miniwal.host.spi.Mutex;
-import dev.miniwal.host.spi.WaitQueue;
+import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.Transactions;
 import dev.miniwal.wal.RecoveryInProgressException;
@@ -15,14 +17,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables of one data directory, and the engine under them. Safe for any thread. It has no thread of its own. */
 public final class Storage implements AutoCloseable {
+    private static final long DEFAULT_POOL_BYTES = 128 << 20;
+
+    /** In a small heap, the default is a quarter of it. */
     public static final Setting<Long> SHARED_BUFFERS = Setting.size(
             "shared_buffers",
             Setting.Context.START,
-            "128MB",
+            Unit.BYTES.format(Math.min(DEFAULT_POOL_BYTES, Runtime.getRuntime().maxMemory() / 4 & -(1 << 20))),
             Unit.PAGES,
             16,
             Integer.MAX_VALUE / 2,
             "The most memory that cached pages of tables may take.");
+
+    public static final Setting<SalvagedRows> SALVAGED_ROWS = Setting.choice(
+            "salvaged_rows",
+            Setting.Context.RELOAD,
+            SalvagedRows.NONE,
+            "What can be read from a table that a salvage has quarantined.");
+
+    public static final List<Setting<?>> SETTINGS = List.of(SHARED_BUFFERS, SALVAGED_ROWS);
 
     private final Engine engine;
     private final Relations relations;
@@ -41,10 +54,10 @@ public final class Storage implements AutoCloseable {
         this.closeLock = state.host().newMutex();
     }
 
-    /** Declares {@link #SHARED_BUFFERS}, makes the tables the engine's state, and opens the engine. */
+    /** Declares {@link #SETTINGS}, makes the tables the engine's state, and opens the engine. */
     public static Storage open(EngineBuilder builder) {
         TableState state = new TableState();
-        Engine engine = builder.declare(List.of(SHARED_BUFFERS)).state(state).open();
+        Engine engine = builder.declare(SETTINGS).state(state).open();
         try {
             Storage storage = new Storage(engine, state);
             if (!engine.isInRecovery()) {
@@ -55,6 +68,20 @@ public final class Storage implements AutoCloseable {
             engine.abandon();
             throw e;
         }
+    }
+
+    /** The pool fills up as it is used, so one that is too large for the heap would stop the engine much later. */
+    static int poolPages(Settings settings) {
+        long bytes = settings.get(SHARED_BUFFERS);
+        long heap = Runtime.getRuntime().maxMemory();
+        if (bytes > heap / 5 * 3) {
+            throw new SettingException(
+                    SettingException.Kind.BAD_VALUE,
+                    "bad value for shared_buffers: " + SHARED_BUFFERS.show(bytes) + " does not fit a heap of "
+                            + (heap >> 20) + "MB",
+                    "It can take at most three fifths of the heap. Lower it, or raise -Xmx.");
+        }
+        return (int) (bytes / Page.SIZE);
     }
 
     /** For checkpoints, settings, reading the log and abandoning. Transactions go through {@link #newSession}. */
@@ -84,6 +111,8 @@ public final class Storage implements AutoCloseable {
             Transactions open = transactions;
             if (open == null) {
                 open = state.transactions();
+                Participant repairer = participant(open, () -> {});
+                state.salvageNote().ifPresent(new SalvageRepair(engine, relations, repairer, state.directory())::run);
                 session(open, () -> {}).removeOrphans();
                 transactions = open;
             }
@@ -94,9 +123,12 @@ public final class Storage implements AutoCloseable {
     }
 
     private TableSession session(Transactions open, Runnable checkCancelled) {
+        return new TableSession(relations, participant(open, checkCancelled));
+    }
+
+    private Participant participant(Transactions open, Runnable checkCancelled) {
         Transaction log = engine.newTransaction();
-        WaitQueue wakeUps = state.host().newWaitQueue();
-        return new TableSession(relations, new Participant(open, () -> log, wakeUps, checkCancelled));
+        return new Participant(open, () -> log, state.host().newWaitQueue(), checkCancelled);
     }
 
     /** Closes the engine. It may be called again, and after the engine has stopped. */

@@ -6,6 +6,7 @@ import dev.miniwal.engine.ControlInfo;
 import dev.miniwal.engine.DataDirectory;
 import dev.miniwal.engine.DataDirectory.LogReport;
 import dev.miniwal.engine.Transaction;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.storage.internal.page.PageFile;
 import dev.miniwal.storage.internal.page.PageStore;
@@ -50,12 +51,18 @@ public final class StorageCheck {
     /** A block number for a fault of a whole file or of its tree, and a relation for one of the commit log. */
     private static final int NONE = -1;
 
+    /** Block numbers for the faults of a file that only making or removing it puts right. */
+    private static final int MISSING = -2;
+
+    private static final int QUARANTINED = -3;
+
     private static final int POOL_PAGES = 64;
 
     /** An engine that checkpoints faster than we read would otherwise keep us from ever being sure. */
     private static final int MAX_ROUNDS_WITH_SAME_FAULTS = 10;
 
     private final Host host = new Host(Environment.system());
+    private final Path root;
     private final Path directory;
     private final Relations relations;
 
@@ -66,8 +73,9 @@ public final class StorageCheck {
     private long pages;
 
     private StorageCheck(Path root) {
+        this.root = root;
         directory = root.resolve(TableState.DIRECTORY);
-        relations = new Relations(PageStore.readOnly(host, directory, POOL_PAGES));
+        relations = new Relations(PageStore.readOnly(host, directory, POOL_PAGES), () -> SalvagedRows.NONE);
     }
 
     /** Throws as {@link DataDirectory#verify} does if the fault is in the log. */
@@ -76,7 +84,7 @@ public final class StorageCheck {
         List<String> earlier = List.of();
         for (int repeats = 0; ; ) {
             ControlInfo control = data.control();
-            Report report = new StorageCheck(root).once(data, control, progress);
+            Report report = new StorageCheck(root).once(data, progress);
             // A page may have been read during its write, or a checkpoint may have moved the redo point past its
             // excuse.
             repeats = report.damage.equals(earlier) ? repeats + 1 : 0;
@@ -88,10 +96,10 @@ public final class StorageCheck {
         }
     }
 
-    private Report once(DataDirectory data, ControlInfo control, Consumer<LogRecord> progress) {
+    private Report once(DataDirectory data, Consumer<LogRecord> progress) {
         try {
             boolean saved = host.disk().exists(directory.resolve(TableState.COMMIT_LOG));
-            if (saved || (control.shutDown() && control.stateName().equals(TableState.NAME))) {
+            if (saved || new DataFiles(root).wasSavedBy(host.disk(), TableState.NAME)) {
                 examine();
             }
         } finally {
@@ -114,8 +122,9 @@ public final class StorageCheck {
             CommitLog commits = CommitLog.load(host.disk(), directory.resolve(TableState.COMMIT_LOG));
             attempt(
                     new Block(Relations.CATALOG, NONE),
-                    () -> files.addAll(catalog(commits).files().values()));
+                    () -> catalog(commits).entries().forEach(this::examine));
         });
+        attempt(new Block(NONE, MISSING), () -> SalvageNote.read(host.disk(), directory));
         for (int relation : files) {
             attempt(
                     new Block(relation, NONE),
@@ -131,11 +140,24 @@ public final class StorageCheck {
         return new Catalog(relations, new Participant(ended, noLog, host.newWaitQueue(), () -> {}));
     }
 
+    private void examine(CatalogEntry entry) {
+        files.add(entry.file());
+        if (entry.quarantined()) {
+            faults.put(new Block(entry.file(), QUARANTINED), Quarantine.describe(entry.name()));
+        }
+    }
+
     private void examine(Tree tree) {
         PageFile file = tree.file();
-        int blocks = file.blocksOnDisk();
-        pages += blocks;
-        for (int number = 0; number < blocks; number++) {
+        if (faults.containsKey(new Block(file.relation(), QUARANTINED))) {
+            return;
+        }
+        if (!file.exists()) {
+            attempt(new Block(file.relation(), MISSING), () -> file.read(0));
+            return;
+        }
+        pages += file.blocksOnDisk();
+        for (int number = 0, blocks = Math.max(1, tree.extent()); number < blocks; number++) {
             Block block = new Block(file.relation(), number);
             attempt(block, () -> file.read(block.number));
         }
@@ -157,6 +179,8 @@ public final class StorageCheck {
             faults.remove(new Block(relation, NONE));
             if (meaning.type() == TableRecord.Type.REMOVE) {
                 faults.keySet().removeIf(block -> block.relation == relation);
+            } else if (meaning.type() == TableRecord.Type.CREATE) {
+                faults.remove(new Block(relation, MISSING));
             }
             for (BlockReference reference : record.blocks()) {
                 Block block = new Block(relation, (int) reference.blockNumber());

@@ -2,8 +2,11 @@ package dev.miniwal.storage.spi;
 
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.storage.internal.row.Leftovers;
 import dev.miniwal.storage.internal.transaction.Participant;
+import dev.miniwal.storage.internal.transaction.Visibility;
 import dev.miniwal.storage.internal.tree.Sequences;
+import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.WalException;
@@ -11,13 +14,15 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
  * A session's tables. No file is ever emptied in place: TRUNCATE makes a new one, and the end of the transaction decides
- * which of the two is removed. If a crash comes first, the next start removes the one that the catalog does not name.
+ * which of the two is removed. If a crash comes first, the next start removes the one that is left over.
  */
 final class TableSession implements StorageSession {
     private static final Logger LOG = Loggers.of(TableSession.class);
@@ -91,15 +96,30 @@ final class TableSession implements StorageSession {
 
     @Override
     public List<String> tableNames() {
-        return List.copyOf(catalog.files().keySet());
+        return catalog.entries().stream().map(CatalogEntry::name).toList();
     }
 
-    /** For the start, when no transaction runs: removes the files that the catalog does not name. */
+    /**
+     * For the start, when no transaction runs. That no entry names a file could also mean that the catalog has lost one.
+     * So a file is removed only if a dead entry names it, which proves that its table was dropped or never committed,
+     * or if it holds no row.
+     */
     void removeOrphans() {
-        Set<Integer> named = Set.copyOf(catalog.files().values());
-        for (int file : relations.store().relations()) {
-            if (file >= Relations.FIRST_TABLE && !named.contains(file)) {
+        List<Integer> orphans = new ArrayList<>(relations.store().relations());
+        Set<Integer> named = catalog.entries().stream().map(CatalogEntry::file).collect(Collectors.toSet());
+        orphans.removeIf(file -> file < Relations.FIRST_TABLE || named.contains(file));
+        Set<Integer> dead = orphans.isEmpty()
+                ? Set.of()
+                : Leftovers.allValues(relations.catalog().tree()).stream()
+                        .map(value -> CatalogEntry.decode(new byte[0], value).file())
+                        .collect(Collectors.toSet());
+        for (int file : orphans) {
+            if (dead.contains(file) || new Tree(relations.store(), file, "").isBlank()) {
                 relations.store().remove(me.log(), file, "a table that is gone");
+            } else {
+                LOG.warn(
+                        "no table has the file \"{}\", and nothing says why; it is left alone",
+                        relations.store().file(file).path());
             }
         }
     }
@@ -131,8 +151,16 @@ final class TableSession implements StorageSession {
     public long commit(Settings settings) {
         long id = me.hasId() ? me.id() : 0;
         try {
-            long commitEndLsn = me.commit(settings);
-            tidyUp(id, true);
+            long commitEndLsn;
+            // The entry of a file that is not yet removed must not be pruned: after a crash, it is the proof.
+            Optional<Visibility> hold = retired.isEmpty() ? Optional.empty() : Optional.of(me.holdBackPruning());
+            try {
+                commitEndLsn = me.commit(settings);
+                tidyUp(() -> retired.forEach(this::remove));
+            } finally {
+                hold.ifPresent(Visibility::close);
+            }
+            tidyUp(() -> sweep(id, true));
             return commitEndLsn;
         } finally {
             forget();
@@ -143,24 +171,26 @@ final class TableSession implements StorageSession {
     public void abort() {
         long id = me.hasId() ? me.id() : 0;
         try {
+            // For the same reason these go first: their entries can be pruned from the moment of the abort.
+            tidyUp(() -> created.forEach(this::remove));
             me.abort();
-            tidyUp(id, false);
+            tidyUp(() -> sweep(id, false));
         } finally {
             forget();
         }
     }
 
-    /** The outcome is settled and the locks are gone. What fails here wastes space, and is no concern of the caller. */
-    private void tidyUp(long id, boolean committed) {
+    private void sweep(long id, boolean committed) {
+        if (id != 0) {
+            catalog.rows.sweepAfter(id, committed);
+            open.values().forEach(table -> table.sweepAfter(id, committed));
+        }
+    }
+
+    /** What fails here wastes space, and is no concern of the caller. */
+    private static void tidyUp(Runnable work) {
         try {
-            for (Relation unused : committed ? retired : created) {
-                open.values().removeIf(table -> table.id() == unused.id());
-                remove(unused);
-            }
-            if (id != 0) {
-                catalog.rows.sweepAfter(id, committed);
-                open.values().forEach(table -> table.sweepAfter(id, committed));
-            }
+            work.run();
         } catch (EngineStoppedException e) {
             LOG.debug("stopped freeing space, because the engine or the table is closed", e);
         } catch (WalException e) {
@@ -169,6 +199,7 @@ final class TableSession implements StorageSession {
     }
 
     private void remove(Relation unused) {
+        open.values().removeIf(table -> table.id() == unused.id());
         try {
             relations.remove(unused, me.log());
         } catch (DiskException e) {

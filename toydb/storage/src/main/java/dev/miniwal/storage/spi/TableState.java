@@ -4,20 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.checkpointer.Checkpoint;
 import dev.miniwal.engine.state.DurableState;
+import dev.miniwal.engine.state.LogGap;
 import dev.miniwal.engine.state.StateContext;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Hosted;
-import dev.miniwal.storage.internal.page.Page;
+import dev.miniwal.storage.internal.page.FilesAhead;
 import dev.miniwal.storage.internal.page.PageStore;
 import dev.miniwal.storage.internal.page.TableRecord;
 import dev.miniwal.storage.internal.transaction.CommitLog;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.transaction.Transactions;
 import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.WalException;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,12 @@ final class TableState implements DurableState {
     /** Whether no checkpoint has written the commit log yet. */
     private boolean isNew;
 
+    /** From the start that follows a salvage until replay begins. */
+    private @Nullable FilesAhead filesAhead;
+
+    /** The files that a salvage left ahead of the log, which replay may find in any state. */
+    private Set<Integer> ahead = Set.of();
+
     /** The files that the log goes on to remove. They may be gone already, so their records are passed over. */
     private final Set<Long> removed = new HashSet<>();
 
@@ -47,9 +56,15 @@ final class TableState implements DurableState {
         Host host = ((Hosted) context).host();
         Disk disk = host.disk();
         Path directory = context.directory().resolve(DIRECTORY);
-        int poolPages = (int) (context.settings().get(Storage.SHARED_BUFFERS) / Page.SIZE);
-        Relations relations =
-                new Relations(PageStore.writable(host, directory, poolPages, context::flushLogBeforeWriting));
+        PageStore store = PageStore.writable(
+                host, directory, Storage.poolPages(context.settings()), context::flushLogBeforeWriting);
+        Relations relations = new Relations(store, () -> context.settings().get(Storage.SALVAGED_ROWS));
+        if (context.gap().isPresent() && host.upholds(Safeguard.SALVAGE_QUARANTINE)) {
+            filesAhead = new FilesAhead(store);
+        }
+        ahead = SalvageNote.read(disk, directory)
+                .<Set<Integer>>map(SalvageNote::ahead)
+                .orElse(Set.of());
         isNew = !context.wasSaved() && !disk.exists(directory.resolve(COMMIT_LOG));
         if (isNew) {
             relations.catalog().tree().creation().assume();
@@ -84,16 +99,50 @@ final class TableState implements DurableState {
         if (meaning.type() == TableRecord.Type.REMOVE) {
             removed.add((long) meaning.relation());
         }
+        if (filesAhead != null) {
+            filesAhead.saw(record, meaning);
+        }
+    }
+
+    /** Comes before replay changes a page, since that can hide that its file is ahead of the log. */
+    private void noteSalvage() {
+        if (filesAhead != null) {
+            LogGap gap = opened().context.gap().orElseThrow();
+            SalvageNote found = new SalvageNote(
+                    gap.to().value() - gap.from().value(),
+                    filesAhead.find(gap.from().value()),
+                    Optional.empty());
+            SalvageNote note = salvageNote().map(found::after).orElse(found);
+            note.write(host().disk(), directory());
+            ahead = note.ahead();
+            filesAhead = null;
+        }
+    }
+
+    Optional<SalvageNote> salvageNote() {
+        return SalvageNote.read(host().disk(), directory());
+    }
+
+    Path directory() {
+        return opened().directory;
+    }
+
+    @Override
+    public void recovered() {
+        noteSalvage();
     }
 
     @Override
     public void redo(LogRecord record, long transactionId) {
+        noteSalvage();
         if (record.blocks().isEmpty()) {
             relations()
                     .store()
                     .redoRemoval(
                             TableRecord.of(record).orElseThrow().relation(),
                             record.end().value());
+        } else if (ahead.contains((int) record.blocks().get(0).relation())) {
+            relations().store().redoWhereReadable(record);
         } else if (!removed.contains(record.blocks().get(0).relation())) {
             relations().store().redo(record);
         }
@@ -109,6 +158,8 @@ final class TableState implements DurableState {
         StateContext context = opened().context;
         Path directory = opened().directory;
         Disk disk = host().disk();
+        // Taken first, so that the pages of every commit in it are saved below. A salvage relies on that.
+        CommitLog commits = opened().commits.copy();
         relations().store().save(checkpoint);
         if (isNew) {
             // The commit log's presence says that there is a catalog, so the catalog's name must be durable first.
@@ -117,6 +168,6 @@ final class TableState implements DurableState {
             isNew = false;
         }
         // This ends with a sync of the directory, which also makes the names of new files durable.
-        opened().commits.save(disk, directory.resolve(COMMIT_LOG), checkpoint, context::flushLogBeforeWriting);
+        commits.save(disk, directory.resolve(COMMIT_LOG), checkpoint, context::flushLogBeforeWriting);
     }
 }

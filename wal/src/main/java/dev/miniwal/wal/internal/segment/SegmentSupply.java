@@ -54,7 +54,10 @@ public final class SegmentSupply {
             stall(() -> fallBack(file));
         }
         if (file.size() < segmentSize) {
+            // Somebody cut it short while it was unused. Without the sync, a power cut could leave it so, with log in
+            // it.
             Zeros.write(file, segmentSize - 1, segmentSize);
+            file.sync();
         }
         return file;
     }

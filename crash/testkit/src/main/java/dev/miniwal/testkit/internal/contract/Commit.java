@@ -9,6 +9,8 @@ public final class Commit {
         /** It returned without waiting for the disk, so a crash may take it. */
         UNPROMISED,
         ACKNOWLEDGED,
+        /** It was promised, and then its log was damaged where nothing can prove that, or was given up by a salvage. */
+        FORFEIT,
         /** Nobody was promised it, but a recovery kept it and a check saw that. */
         RECOVERED,
         ROLLED_BACK,
@@ -23,6 +25,9 @@ public final class Commit {
 
     final long beganAt;
     long returnedAt = Long.MAX_VALUE;
+    /** The serial number that it was given, or 0. */
+    long ticket;
+
     Standing standing = Standing.IN_DOUBT;
 
     Commit(int number, Posting posting, int life, long beganAt) {
@@ -34,6 +39,15 @@ public final class Commit {
 
     public int number() {
         return number;
+    }
+
+    /** Whether its client had been told that it is durable before another began. */
+    public boolean wasAcknowledgedBefore(Commit other) {
+        return standing == Standing.ACKNOWLEDGED && returnedAt < other.beganAt;
+    }
+
+    public boolean isAcknowledged() {
+        return standing == Standing.ACKNOWLEDGED;
     }
 
     @Override

@@ -1,13 +1,20 @@
 package dev.miniwal.testkit.internal.contract;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.Row;
 import dev.miniwal.database.sql.SqlException;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The workload that the {@link Model} understands, as SQL. Each call tells the model what its client saw. */
 public final class Ledger {
     private static final String OUTCOME_UNKNOWN = "08007";
+    private static final String UNDEFINED_TABLE = "42P01";
+    private static final String DATA_CORRUPTED = "XX001";
 
     private Ledger() {}
 
@@ -18,10 +25,18 @@ public final class Ledger {
                 create table ledger (owner text, slot int, receipt int, filler text, primary key (owner, slot))""");
     }
 
+    public static void createTickets(Connection connection, Model model) {
+        connection.execute("""
+                set local synchronous_commit = on;
+                create table tickets (number serial primary key, receipt int);
+                create table counter (id int primary key, tickets int)""");
+        model.ticketsCreated();
+    }
+
     /** Returns whether the commit was synchronous. */
     public static boolean post(Connection connection, Model model, Commit commit) {
         try (Connection.Transaction transaction = connection.begin()) {
-            write(connection, commit.posting, commit.number);
+            write(connection, commit);
             if (commit.posting.ending() == Posting.Ending.ROLLBACK) {
                 model.rolledBack(commit);
                 return false;
@@ -42,7 +57,44 @@ public final class Ledger {
         }
     }
 
-    private static void write(Connection connection, Posting posting, int number) {
+    private static void write(Connection connection, Commit commit) {
+        switch (commit.posting.kind()) {
+            case ROWS -> writeRows(connection, commit.posting, commit.number);
+            case NEW_TABLE, EMPTIED_TABLE -> replaceTable(connection, commit.posting, commit.number);
+            case TICKET -> {
+                commit.ticket = connection
+                        .query("insert into tickets (receipt) values ($1) returning number", commit.number)
+                        .get(0)
+                        .getLong(0);
+                connection.execute(
+                        "insert into counter values (1, 1) on conflict (id) do update set tickets = counter.tickets + 1");
+            }
+        }
+        connection.execute("insert into receipts values ($1)", commit.number);
+    }
+
+    private static void replaceTable(Connection connection, Posting posting, int number) {
+        String table = posting.table();
+        if (posting.kind() == Posting.Kind.NEW_TABLE) {
+            connection.execute("drop table if exists " + table);
+        }
+        if (posting.bytes() != Posting.DELETE) {
+            connection.execute(
+                    "create table if not exists " + table + " (slot int primary key, receipt int, filler text)");
+            if (posting.kind() == Posting.Kind.EMPTIED_TABLE) {
+                connection.execute("truncate " + table);
+            }
+            connection.execute(
+                    "insert into " + table
+                            + " select slot, $3::int, $4::text from generate_series($1::int, $2::int) slot",
+                    posting.firstRow(),
+                    posting.lastRow(),
+                    number,
+                    posting.filler(number));
+        }
+    }
+
+    private static void writeRows(Connection connection, Posting posting, int number) {
         if (posting.bytes() == Posting.DELETE) {
             connection.execute(
                     "delete from ledger where owner = $1 and slot between $2 and $3",
@@ -55,26 +107,75 @@ public final class Ledger {
                     insert into ledger select $1::text, slot, $4::int, $5::text from generate_series($2::int, $3::int) slot
                     on conflict (owner, slot) do update set receipt = excluded.receipt, filler = excluded.filler""", posting.owner(), posting.firstRow(), posting.lastRow(), number, posting.filler(number));
         }
-        connection.execute("insert into receipts values ($1)", number);
     }
 
     public static Optional<Violation> check(Connection connection, Model model) {
         Contents found = Contents.empty();
-        for (Row row : connection.query("select number from receipts")) {
-            if (!found.receipts().add(row.getInt(0))) {
-                return twice("receipt " + row.getInt(0));
-            }
-        }
-        for (Row row : connection.query("select owner, slot, receipt, filler from ledger")) {
-            String key = Contents.key(String.valueOf(row.getString(0)), row.getInt(1));
-            if (found.rows().put(key, new Contents.Cell(row.getInt(2), String.valueOf(row.getString(3)))) != null) {
-                return twice(key);
-            }
-        }
-        return model.check(found);
+        return model.tables().stream()
+                .flatMap(table -> read(connection, table, found).stream())
+                .findFirst()
+                .or(() -> model.check(found));
     }
 
-    private static Optional<Violation> twice(String what) {
-        return Optional.of(new Violation(Violation.Kind.WRONG_ROWS, null, what + " is there twice"));
+    /**
+     * Checks what a salvage has left, and then empties the ledger, as an operator would who has read out what is left.
+     *
+     * @param announced the tables that the salvage named; any other must be whole
+     */
+    public static Optional<Violation> checkSalvaged(Connection connection, Model model, List<String> announced) {
+        Contents found = Contents.empty();
+        Set<String> unreadable = new TreeSet<>();
+        for (String table : model.tables()) {
+            try {
+                Optional<Violation> twice = read(connection, table, found);
+                if (twice.isPresent()) {
+                    return twice;
+                }
+            } catch (SqlException failure) {
+                if (!(announced.contains(table) && failure.sqlState().equals(DATA_CORRUPTED))) {
+                    throw failure;
+                }
+                unreadable.add(table);
+            }
+        }
+        Optional<Violation> violation = model.checkSalvaged(found, unreadable);
+        if (violation.isEmpty()) {
+            connection.execute(model.tables().stream()
+                    .map(table -> (table.startsWith("own_") ? "drop table if exists " : "truncate ") + table)
+                    .collect(joining("; ", "set local synchronous_commit = on; ", "")));
+            model.startAfresh();
+        }
+        return violation;
+    }
+
+    private static Optional<Violation> read(Connection connection, String table, Contents found) {
+        String query = switch (table) {
+            case "receipts" -> "select '', number, 0, '' from receipts";
+            case "ledger" -> "select owner, slot, receipt, filler from ledger";
+            case "tickets" -> "select '', receipt, receipt, '' from tickets";
+            case "counter" -> "select '', id, tickets, '' from counter";
+            default -> "select '', slot, receipt, filler from " + table;
+        };
+        for (Row row : rowsOf(connection, query, table.startsWith("own_"))) {
+            Contents.Key key = new Contents.Key(table, String.valueOf(row.getString(0)), row.getInt(1));
+            boolean isNew = table.equals("receipts")
+                    ? found.receipts().add(key.row())
+                    : found.rows().put(key, new Contents.Cell(row.getInt(2), String.valueOf(row.getString(3)))) == null;
+            if (!isNew) {
+                return Optional.of(new Violation(Violation.Kind.WRONG_ROWS, null, key + " is there twice"));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static List<Row> rowsOf(Connection connection, String query, boolean mayBeDropped) {
+        try {
+            return connection.query(query);
+        } catch (SqlException failure) {
+            if (mayBeDropped && failure.sqlState().equals(UNDEFINED_TABLE)) {
+                return List.of();
+            }
+            throw failure;
+        }
     }
 }

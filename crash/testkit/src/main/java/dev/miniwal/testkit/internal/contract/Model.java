@@ -2,7 +2,11 @@ package dev.miniwal.testkit.internal.contract;
 
 import dev.miniwal.testkit.internal.contract.Commit.Standing;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -16,11 +20,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Model {
     private final List<Commit> commits = new ArrayList<>();
+
+    /** The serial numbers that must never be given out again, and who has them. */
+    private final Map<Long, Commit> tickets = new HashMap<>();
+
+    private @Nullable Violation ticketGivenTwice;
+    private boolean hasTickets;
+    private int lastNumber;
     private int life;
     private long clock;
 
     public Commit begin(Posting posting) {
-        Commit commit = new Commit(commits.size() + 1, posting, life, ++clock);
+        Commit commit = new Commit(++lastNumber, posting, life, ++clock);
         commits.add(commit);
         return commit;
     }
@@ -28,6 +39,50 @@ public final class Model {
     void returned(Commit commit, boolean synchronous) {
         commit.standing = synchronous ? Standing.ACKNOWLEDGED : Standing.UNPROMISED;
         commit.returnedAt = ++clock;
+        Commit earlier = synchronous && commit.ticket != 0 ? tickets.put(commit.ticket, commit) : null;
+        if (earlier != null) {
+            ticketGivenTwice = new Violation(
+                    Violation.Kind.WRONG_ROWS,
+                    commit,
+                    commit + " was given ticket " + commit.ticket + ", as " + earlier + " had been");
+        }
+    }
+
+    void ticketsCreated() {
+        hasTickets = true;
+    }
+
+    /** The tables that may hold rows. */
+    Set<String> tables() {
+        Set<String> tables = new TreeSet<>(
+                hasTickets ? List.of("receipts", "ledger", "tickets", "counter") : List.of("receipts", "ledger"));
+        commits.stream()
+                .filter(commit -> commit.posting.kind() != Posting.Kind.TICKET)
+                .forEach(commit -> tables.add(commit.posting.table()));
+        return tables;
+    }
+
+    /** The commits that had returned, in the order in which they began. */
+    public List<Commit> returned() {
+        return commits.stream()
+                .filter(commit -> commit.returnedAt != Long.MAX_VALUE)
+                .toList();
+    }
+
+    /** Takes back the promise to a commit that damage at rest may rightly have cost. */
+    public void forfeit(Commit commit) {
+        if (commit.standing != Standing.DROPPED) {
+            commit.standing = Standing.FORFEIT;
+        }
+    }
+
+    /** The ledger has been emptied. Only the tickets that were given out are remembered. */
+    void startAfresh() {
+        commits.clear();
+    }
+
+    Optional<Violation> checkSalvaged(Contents found, Set<String> unreadable) {
+        return Optional.ofNullable(ticketGivenTwice).or(() -> new Salvaged(commits).check(found, unreadable));
     }
 
     void rolledBack(Commit commit) {
@@ -51,7 +106,8 @@ public final class Model {
                 .flatMap(commit -> judge(commit, kept.contains(commit.number)).stream())
                 .findFirst()
                 .or(() -> findGap(kept))
-                .or(() -> compare(found));
+                .or(() -> compare(found))
+                .or(() -> Optional.ofNullable(ticketGivenTwice));
         if (violation.isEmpty()) {
             commits.forEach(commit -> settle(commit, kept.contains(commit.number)));
         }
@@ -65,7 +121,7 @@ public final class Model {
             case UNPROMISED -> present || commit.life < life ? null : " is lost, though nothing has crashed";
             case ROLLED_BACK -> present ? " was rolled back, and is there" : null;
             case DROPPED -> present ? " was gone after a recovery, and has come back" : null;
-            case IN_DOUBT -> null;
+            case IN_DOUBT, FORFEIT -> null;
         };
         Violation.Kind kind = present ? Violation.Kind.RESURRECTED : Violation.Kind.LOST;
         return Optional.ofNullable(fault).map(words -> new Violation(kind, commit, commit + words));
@@ -91,17 +147,19 @@ public final class Model {
         if (!due.receipts().equals(found.receipts())) {
             return wrongRows(null, "there is a receipt that no transaction wrote, among " + found.receipts());
         }
-        Set<String> keys = new TreeSet<>(due.rows().keySet());
+        Set<Contents.Key> keys = new HashSet<>(due.rows().keySet());
         keys.addAll(found.rows().keySet());
-        for (String key : keys) {
+        keys.removeIf(key -> Objects.equals(due.rows().get(key), found.rows().get(key)));
+        for (Contents.Key key : keys.stream().sorted(Contents.Key.ORDER).toList()) {
             Contents.Cell wanted = due.rows().get(key);
             Contents.Cell actual = found.rows().get(key);
             if (wanted == null) {
                 return wrongRows(null, key + " is there, though the surviving commits leave no such row");
-            } else if (!wanted.equals(actual)) {
-                Commit writer = commits.get(wanted.commit() - 1);
-                return wrongRows(writer, writer + " is there only in part: " + key + " " + describe(actual, wanted));
+            } else if (key.equals(Contents.COUNTER)) {
+                return wrongRows(null, "the counter does not stand at " + wanted.commit() + ", the number of tickets");
             }
+            Commit writer = commits.get(wanted.commit() - commits.get(0).number);
+            return wrongRows(writer, writer + " is there only in part: " + key + " " + describe(actual, wanted));
         }
         return Optional.empty();
     }
@@ -118,9 +176,13 @@ public final class Model {
     }
 
     private void settle(Commit commit, boolean present) {
-        boolean open = commit.standing == Standing.IN_DOUBT || commit.standing == Standing.UNPROMISED;
+        boolean open = commit.standing == Standing.IN_DOUBT
+                || commit.standing == Standing.UNPROMISED
+                || commit.standing == Standing.FORFEIT;
         if (open && commit.life < life) {
             commit.standing = present ? Standing.RECOVERED : Standing.DROPPED;
+            // Log that was lost unnoticed takes the memory of its serial numbers with it.
+            tickets.values().removeIf(holder -> !present && holder.equals(commit));
         }
     }
 }

@@ -18,6 +18,8 @@ public record Violation(Kind kind, @Nullable Commit commit, String message) {
         GAP,
         /** The rows are not those that the surviving commits wrote. */
         WRONG_ROWS,
+        /** Damage was refused without its file being named, or {@code verify} and recovery disagreed about it. */
+        DAMAGE,
         /** The archive has a gap or has changed, or was handed a file twice. */
         ARCHIVE
     }

@@ -2,6 +2,8 @@ package dev.miniwal.testkit.spi.explore;
 
 import dev.miniwal.simdisk.model.Profile;
 import dev.miniwal.testkit.spi.stage.Journal;
+import dev.miniwal.testkit.spi.step.CheckDamage;
+import dev.miniwal.testkit.spi.step.DamageSteps;
 import dev.miniwal.testkit.spi.step.FaultSteps;
 import dev.miniwal.testkit.spi.step.LedgerSteps;
 import dev.miniwal.testkit.spi.step.Moment;
@@ -94,12 +96,25 @@ final class Generator {
             startAmidFaults("start");
         }
         trial.play(new LedgerSteps.Create());
+        if (dice.oneIn(2)) {
+            trial.play(new LedgerSteps.CreateTickets());
+            workload.allowTicketsAndTables();
+        }
         shipping.begin(workload, settings);
+        boolean decays = dice.oneIn(2);
+        boolean checkpointed = false;
         for (int lives = dice.between(6, 16); lives > 0 && !trial.isOver(); lives--) {
             if (lives == LIVES_AFTER_PROMOTION && shipping.hasStandby()) {
                 promote();
             }
             workload.restarted();
+            // The ledger itself must not be lost with the log, so a checkpoint comes first.
+            if (decays && checkpointed && !shipping.hasStandby() && (lives == 1 || dice.oneIn(5))) {
+                if (!survivesDamage()) {
+                    return;
+                }
+                continue;
+            }
             if (pagesToFill == 0 && dice.oneIn(8)) {
                 pagesToFill = 4;
             }
@@ -115,7 +130,43 @@ final class Generator {
             trial.play(new LedgerSteps.Check());
             shipping.check();
             trial.count(STATES);
+            checkpointed = true;
         }
+    }
+
+    /** A life that ends in damage at rest. Says whether the directory is sound afterwards, so that the run can go on. */
+    private boolean survivesDamage() {
+        work(dice.between(1, 8));
+        if (dice.oneIn(2)) {
+            workload.saveAhead();
+        } else {
+            die();
+        }
+        crashIfUp();
+        shipping.end(workload);
+        trial.count(STATES);
+        Decay decay = new Decay(trial, dice);
+        boolean inTheLog = !trial.isOver() && !dice.oneIn(3);
+        boolean keptItsSize = inTheLog && decay.strikeTheLog();
+        if (!inTheLog && !trial.isOver()) {
+            decay.strikeAnyFile();
+        }
+        trial.play(new CheckDamage());
+        trial.count(trial.isUp() ? "damage recovered from" : "damage refused");
+        if (!inTheLog || trial.isUp()) {
+            return keptItsSize;
+        }
+        if (dice.oneIn(4)) {
+            trial.play(anyFault(20));
+            trial.play(new DamageSteps.Salvage());
+            trial.play(crash(""));
+            heal();
+        }
+        trial.play(new DamageSteps.Salvage());
+        trial.count(trial.stage().quarantined().isEmpty() ? "salvage" : "salvage with a table ahead");
+        startAmidFaults("recover");
+        trial.play(new DamageSteps.CheckSalvage());
+        return true;
     }
 
     private void promote() {

@@ -43,15 +43,16 @@ final class Plainer {
     private static List<Posting> than(Posting old) {
         List<Posting> plainer = new ArrayList<>();
         if (old.lastRow() > 1) {
-            plainer.add(new Posting(old.owner(), 1, 1, old.bytes(), old.ending()));
+            plainer.add(new Posting(old.owner(), old.kind(), 1, 1, old.bytes(), old.ending()));
         }
         if (old.ending() != Posting.Ending.COMMIT) {
-            plainer.add(new Posting(old.owner(), old.firstRow(), old.lastRow(), old.bytes(), Posting.Ending.COMMIT));
+            plainer.add(new Posting(
+                    old.owner(), old.kind(), old.firstRow(), old.lastRow(), old.bytes(), Posting.Ending.COMMIT));
         }
         ROUND_SIZES.stream()
                 .filter(bytes -> bytes < old.bytes())
-                .forEach(bytes ->
-                        plainer.add(new Posting(old.owner(), old.firstRow(), old.lastRow(), bytes, old.ending())));
+                .forEach(bytes -> plainer.add(
+                        new Posting(old.owner(), old.kind(), old.firstRow(), old.lastRow(), bytes, old.ending())));
         return plainer;
     }
 }

@@ -19,6 +19,7 @@ final class Shipping {
     private final boolean archiving;
     private boolean slot;
     private boolean standby;
+    private boolean ended;
 
     Shipping(Trial trial, Dice dice) {
         this.trial = trial;
@@ -54,7 +55,7 @@ final class Shipping {
 
     /** The database has recovered, and no fault is set. */
     void check() {
-        if (isArchiving()) {
+        if (isArchiving() && !ended) {
             trial.play(new CheckArchive());
         }
         if (slot) {
@@ -69,6 +70,13 @@ final class Shipping {
             trial.play(trial.isUp() ? "wait 250ms" : "recover");
             trial.play("use data");
         }
+    }
+
+    /** Damage may leave a gap in the archive, and lose the slot. Neither is checked from now on. */
+    void end(Workload workload) {
+        workload.dropChores();
+        slot = false;
+        ended = true;
     }
 
     boolean hasStandby() {

@@ -30,6 +30,8 @@ final class Workload {
     /** Who took the last chore. Two at once could overtake each other, and a slot rightly refuses to go back. */
     private String caretaker = CLIENTS.get(0);
 
+    private boolean ticketsAndTables;
+
     Workload(Trial trial, Dice dice) {
         this.trial = trial;
         this.dice = dice;
@@ -48,6 +50,20 @@ final class Workload {
 
     void dropChores() {
         chores.clear();
+    }
+
+    /** From now on clients also contend for one row, and make, empty and drop tables. */
+    void allowTicketsAndTables() {
+        ticketsAndTables = true;
+    }
+
+    /** Has a checkpoint save the state and then stay short of the control file, so that the state is ahead of it. */
+    void saveAhead() {
+        if (trial.isUp()) {
+            trial.play(new WaitSteps.Hold(InjectionPoint.CHECKPOINT_BEFORE_CONTROL));
+            held.add(InjectionPoint.CHECKPOINT_BEFORE_CONTROL);
+            assign(CHECKPOINT, true);
+        }
     }
 
     void someWork() {
@@ -165,6 +181,12 @@ final class Workload {
         String rows = count == 1 ? "row " + first : "rows " + first + " to " + (first + count - 1);
         int bytes = dice.oneIn(5) ? dice.upTo(60_000 / count) : Math.min(usualBytes, 60_000 / count);
         String change = dice.oneIn(10) ? " deletes " + rows : " puts " + rows + " of " + bytes + " bytes";
+        if (ticketsAndTables && dice.oneIn(3)) {
+            String puts = " puts " + rows + " of " + bytes + " bytes in ";
+            String ticket = " takes a ticket";
+            change = dice.pick(List.of(
+                    ticket, ticket, ticket, puts + "a new table", puts + "an emptied table", " deletes a table"));
+        }
         return change + (dice.oneIn(4) ? ", asynchronously" : dice.oneIn(12) ? ", then rolls back" : "");
     }
 }

@@ -31,9 +31,10 @@ public final class Journal implements WalListener {
      * The moment that a commit returned.
      *
      * @param operation the number of the last disk operation before it
+     * @param fromLsn where the log ended when its transaction began
      * @param record where its COMMIT record starts
      */
-    public record Receipt(long operation, Lsn record, String segment) {}
+    public record Receipt(long operation, long fromLsn, Lsn record, String segment) {}
 
     private final SimDisk disk;
     private final boolean explaining;
@@ -43,6 +44,7 @@ public final class Journal implements WalListener {
     private final Map<Thread, Long> lastInserted = new HashMap<>();
     private final Map<String, Long> tally = new TreeMap<>();
     private int traceShown;
+    private long insertedLsn;
     private long replayed;
     private @Nullable Lsn replayedFrom;
     private @Nullable Lsn replayedTo;
@@ -83,6 +85,11 @@ public final class Journal implements WalListener {
         return Optional.ofNullable(replayedTo);
     }
 
+    /** The end of the latest record that any database has inserted. */
+    public long insertedLsn() {
+        return insertedLsn;
+    }
+
     /** How often each thing worth counting has happened. */
     public Map<String, Long> tally() {
         return tally;
@@ -93,11 +100,15 @@ public final class Journal implements WalListener {
     }
 
     /** Called by the thread whose commit has just returned. */
-    public void committed(Commit commit, Engine engine) {
+    public void committed(Commit commit, long fromLsn, Engine engine) {
         Lsn record = new Lsn(lastInserted.getOrDefault(Thread.currentThread(), 0L));
         receipts.put(
                 commit.number(),
-                new Receipt(disk.operationCount(), record, engine.segments().nameOf(record)));
+                new Receipt(
+                        disk.operationCount(),
+                        fromLsn,
+                        record,
+                        engine.segments().nameOf(record)));
     }
 
     void powerWasCut() {
@@ -136,6 +147,7 @@ public final class Journal implements WalListener {
     @Override
     public void inserted(long startLsn, long endLsn, int resourceManager, int type) {
         lastInserted.put(Thread.currentThread(), startLsn);
+        insertedLsn = endLsn;
         if (resourceManager == XLOG && type == OVERWRITE_CONTRECORD) {
             count("torn long record given up", 1);
         }

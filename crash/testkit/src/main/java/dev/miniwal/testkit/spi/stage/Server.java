@@ -264,7 +264,7 @@ public final class Server {
         return new Failure(excused ? Failure.Kind.EXCUSED : Failure.Kind.NO_RECOVERY, words(thrown));
     }
 
-    private static boolean isOfTheDisk(Throwable thrown) {
+    public static boolean isOfTheDisk(Throwable thrown) {
         return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
                 .anyMatch(cause -> cause instanceof IOException || cause instanceof EngineStoppedException);
     }

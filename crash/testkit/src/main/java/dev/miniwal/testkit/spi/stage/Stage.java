@@ -2,9 +2,12 @@ package dev.miniwal.testkit.spi.stage;
 
 import dev.miniwal.simdisk.model.Survival;
 import dev.miniwal.testkit.internal.contract.Model;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Everything that steps act on. The thread that makes a stage takes part in its scheduler, so only that thread may use
@@ -19,6 +22,8 @@ public final class Stage implements AutoCloseable {
     private final Map<String, Server> servers = new LinkedHashMap<>();
     private final Memory memory = new Memory();
     private String directory = "data";
+    private @Nullable Damage damage;
+    private List<String> quarantined = List.of();
 
     /**
      * Sets an empty stage.
@@ -51,6 +56,28 @@ public final class Stage implements AutoCloseable {
 
     public Memory memory() {
         return memory;
+    }
+
+    public void noteDamage(Damage latest) {
+        damage = latest;
+    }
+
+    public Optional<Damage> latestDamage() {
+        return Optional.ofNullable(damage);
+    }
+
+    public void noteSalvage(List<String> tablesAhead) {
+        quarantined = tablesAhead;
+    }
+
+    /** The tables that the latest salvage said it would quarantine. */
+    public List<String> quarantined() {
+        return quarantined;
+    }
+
+    /** The data directory in use. */
+    public Path directory() {
+        return world.path(directory);
     }
 
     /** Makes a data directory the one that later steps mean. */

@@ -2,6 +2,7 @@ package dev.miniwal.testkit.spi.step;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.miniwal.testkit.spi.stage.Damage;
 import dev.miniwal.testkit.spi.stage.Failure;
 import dev.miniwal.testkit.spi.stage.Stage;
 import dev.miniwal.testkit.spi.stage.World;
@@ -30,10 +31,9 @@ public final class FileSteps {
         openings.put("delete", words -> new Delete(words.path()));
         openings.put("write", words -> new Write(words.quoted(), pathAfter("to", words)));
         openings.put("copy", words -> new Copy(words.path(), pathAfter("to", words)));
-        openings.put("damage byte", words -> new Damage(words.number(0, 1L << 30), pathAfter("of", words)));
     }
 
-    private static String pathAfter(String word, Words words) {
+    static String pathAfter(String word, Words words) {
         words.expect(word);
         return words.path();
     }
@@ -70,7 +70,7 @@ public final class FileSteps {
         }
     }
 
-    private static void sync(@Nullable Path path) throws IOException {
+    static void sync(@Nullable Path path) throws IOException {
         if (path != null) {
             try (FileChannel channel = FileChannel.open(path)) {
                 channel.force(true);
@@ -112,6 +112,7 @@ public final class FileSteps {
     record Delete(String path) implements OnFiles {
         @Override
         public void change(World world, Stage stage) throws IOException {
+            stage.noteDamage(new Damage(world.path(path), 0, Damage.TO_THE_END));
             delete(world.path(path));
             sync(world.path(path).getParent());
         }
@@ -173,22 +174,6 @@ public final class FileSteps {
         @Override
         public String toString() {
             return "copy " + from + " to " + to;
-        }
-    }
-
-    record Damage(long position, String path) implements OnFiles {
-        @Override
-        public void change(World world, Stage stage) throws IOException {
-            try {
-                world.disk().flipBit(world.path(path), position, 0);
-            } catch (IllegalArgumentException refusal) {
-                throw Failure.mistake(requireNonNull(refusal.getMessage()));
-            }
-        }
-
-        @Override
-        public String toString() {
-            return "damage byte " + position + " of " + path;
         }
     }
 }

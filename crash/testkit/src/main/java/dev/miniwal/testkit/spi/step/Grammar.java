@@ -18,6 +18,7 @@ public final class Grammar {
         WaitSteps.define(OPENINGS);
         LedgerSteps.define(OPENINGS);
         FileSteps.define(OPENINGS);
+        DamageSteps.define(OPENINGS);
         ViewSteps.define(OPENINGS);
         OPENINGS.put("show record at", ShowRecord::read);
         OPENINGS.put("time", Timed::read);
@@ -58,7 +59,7 @@ public final class Grammar {
             words.expect(first);
             throw words.expected(Words.listOf(sequels));
         }
-        if (text.matches("(?s)\\w+\\s+(puts|deletes|fills)\\b.*")) {
+        if (text.matches("(?s)\\w+\\s+(puts|deletes|fills|takes)\\b.*")) {
             return OnConnection.read(words);
         }
         List<String> verbs = OPENINGS.keySet().stream()

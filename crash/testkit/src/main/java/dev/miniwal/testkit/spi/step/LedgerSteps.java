@@ -20,11 +20,17 @@ public final class LedgerSteps {
 
     static void define(Map<String, Function<Words, Step>> openings) {
         openings.put("create ledger", words -> new Create());
+        openings.put("create tickets", words -> new CreateTickets());
         openings.put("check contract", words -> new Check());
         openings.put("check archive", words -> new CheckArchive());
     }
 
     static Work readPost(String owner, Words words) {
+        if (words.accept("takes a ticket")) {
+            return new Post(new Posting(owner, Posting.Kind.TICKET, 1, 1, 0, readEnding(words)));
+        } else if (words.accept("deletes a table")) {
+            return new Post(new Posting(owner, Posting.Kind.NEW_TABLE, 1, 1, Posting.DELETE, readEnding(words)));
+        }
         boolean deletes = words.oneOf(List.of("puts", "deletes"), word -> word).equals("deletes");
         boolean several = words.oneOf(List.of("row", "rows"), word -> word).equals("rows");
         int first = (int) words.number(1, MOST_ROWS);
@@ -39,10 +45,31 @@ public final class LedgerSteps {
             bytes = (int) words.number(0, MOST_BYTES);
             words.expect("bytes");
         }
-        Posting.Ending ending = words.accept(",")
+        Posting.Kind kind = !deletes && words.accept("in")
+                ? words.oneOf(List.of(Posting.Kind.NEW_TABLE, Posting.Kind.EMPTIED_TABLE), Post::spellTable)
+                : Posting.Kind.ROWS;
+        return new Post(new Posting(owner, kind, first, last, bytes, readEnding(words)));
+    }
+
+    private static Posting.Ending readEnding(Words words) {
+        return words.accept(",")
                 ? words.oneOf(List.of(Posting.Ending.ASYNCHRONOUS_COMMIT, Posting.Ending.ROLLBACK), Post::spell)
                 : Posting.Ending.COMMIT;
-        return new Post(new Posting(owner, first, last, bytes, ending));
+    }
+
+    public record CreateTickets() implements Step {
+        @Override
+        public List<String> perform(Stage stage) {
+            return stage.server().run(connection -> {
+                Ledger.createTickets(connection, stage.model());
+                return List.of();
+            });
+        }
+
+        @Override
+        public String toString() {
+            return "create tickets";
+        }
     }
 
     public record Create() implements Step {
@@ -65,13 +92,18 @@ public final class LedgerSteps {
         @Override
         public List<String> perform(Stage stage, Engine engine, Connection connection) {
             Commit commit = stage.model().begin(posting);
+            long fromLsn = stage.journal().insertedLsn();
             boolean synchronous = Ledger.post(connection, stage.model(), commit);
             if (posting.ending() == Posting.Ending.ROLLBACK) {
                 return List.of("commit " + commit.number() + " rolled back");
             }
-            stage.journal().committed(commit, engine);
+            stage.journal().committed(commit, fromLsn, engine);
             return List.of(
                     "commit " + commit.number() + (synchronous ? " acknowledged" : " returned, not yet durable"));
+        }
+
+        static String spellTable(Posting.Kind kind) {
+            return kind == Posting.Kind.NEW_TABLE ? "a new table" : "an emptied table";
         }
 
         static String spell(Posting.Ending ending) {
@@ -83,9 +115,14 @@ public final class LedgerSteps {
             String rows = posting.firstRow() == posting.lastRow()
                     ? "row " + posting.firstRow()
                     : "rows " + posting.firstRow() + " to " + posting.lastRow();
-            String change = posting.bytes() == Posting.DELETE
-                    ? "deletes " + rows
-                    : "puts " + rows + " of " + posting.bytes() + " bytes";
+            boolean deletes = posting.bytes() == Posting.DELETE;
+            String puts = "puts " + rows + " of " + posting.bytes() + " bytes";
+            String change = switch (posting.kind()) {
+                case ROWS -> deletes ? "deletes " + rows : puts;
+                case NEW_TABLE, EMPTIED_TABLE ->
+                    deletes ? "deletes a table" : puts + " in " + spellTable(posting.kind());
+                case TICKET -> "takes a ticket";
+            };
             return change + (posting.ending() == Posting.Ending.COMMIT ? "" : ", " + spell(posting.ending()));
         }
     }

@@ -90,12 +90,14 @@ public final class ViewSteps {
         }
     }
 
+    /** Scenarios of version 1 expect whole traces from before there was a witness file, so it shows only by name. */
     record Trace(String pattern) implements Step {
         @Override
         public List<String> perform(Stage stage) {
             List<Operation> calls = new ArrayList<>();
             stage.journal().takeTrace().stream()
                     .filter(Moment.onPath(pattern).and(call -> call.kind().isChange()))
+                    .filter(call -> pattern.contains("witness") || !call.path().endsWith("/miniwal.witness"))
                     .forEach(call -> append(calls, call));
             return orNothing(calls.stream().map(Operation::describe).toList());
         }

@@ -9,7 +9,7 @@ class ModelTest {
     private final Model model = new Model();
 
     private Commit begin(String owner) {
-        return model.begin(new Posting(owner, 1, 2, 30, Posting.Ending.COMMIT));
+        return model.begin(new Posting(owner, Posting.Kind.ROWS, 1, 2, 30, Posting.Ending.COMMIT));
     }
 
     private Commit commit(String owner, boolean synchronous) {
@@ -79,11 +79,11 @@ class ModelTest {
     @Test
     void everyRowMustBeAsItWasWritten() {
         Contents found = ledgerOf(commit("alice", true));
-        found.rows().put("row 2 of alice", new Contents.Cell(1, "torn"));
+        found.rows().put(new Contents.Key("ledger", "alice", 2), new Contents.Cell(1, "torn"));
         assertThat(verdictOn(found)).endsWith("row 2 of alice holds the wrong bytes");
-        found.rows().remove("row 2 of alice");
+        found.rows().remove(new Contents.Key("ledger", "alice", 2));
         assertThat(verdictOn(found)).endsWith("row 2 of alice is missing");
-        found.rows().put("row 0 of alice", new Contents.Cell(1, ""));
+        found.rows().put(new Contents.Key("ledger", "alice", 0), new Contents.Cell(1, ""));
         assertThat(verdictOn(found)).startsWith("row 0 of alice is there, though");
     }
 }

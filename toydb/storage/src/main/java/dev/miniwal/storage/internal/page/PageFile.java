@@ -17,19 +17,25 @@ import org.jspecify.annotations.Nullable;
 /** The pages of one tree. The file is made by its first write, so a short-lived table never has one. For any thread. */
 public final class PageFile {
     private final Disk disk;
+    private final OpenFiles openFiles;
     private final Path directory;
     private final int relation;
     private final Path path;
     private final boolean writable;
 
-    /** Held to open, sync or delete. Reads and writes of an open file go on meanwhile. */
+    /** Held to open, sync, close or delete. Reads and writes of an open file go on meanwhile. */
     private final Mutex lock;
 
-    private volatile @Nullable DiskFile open;
     private volatile boolean unsynced;
 
-    PageFile(Host host, Path directory, int relation, boolean writable) {
+    // Guarded by the monitor.
+    private @Nullable DiskFile open;
+    private int users;
+    private boolean usedLately;
+
+    PageFile(Host host, OpenFiles openFiles, Path directory, int relation, boolean writable) {
         this.disk = host.disk();
+        this.openFiles = openFiles;
         this.directory = directory;
         this.relation = relation;
         this.path = directory.resolve(Integer.toString(relation));
@@ -41,13 +47,17 @@ public final class PageFile {
         return relation;
     }
 
+    public Path path() {
+        return path;
+    }
+
     public DamagedPageException damaged(int block, String fault) {
         return new DamagedPageException(path, block, fault);
     }
 
     /** The blocks that the file holds now, a partial one included. */
     public int blocksOnDisk() {
-        return exists() ? Math.toIntExact((opened().size() + Page.SIZE - 1) / Page.SIZE) : 0;
+        return exists() ? Math.toIntExact((disk.size(path) + Page.SIZE - 1) / Page.SIZE) : 0;
     }
 
     /** Reads past the buffer pool. */
@@ -56,7 +66,13 @@ public final class PageFile {
             throw damaged(block, "the file is missing");
         }
         Page page = new Page();
-        int read = opened().read(ByteBuffer.wrap(page.bytes()), (long) block * Page.SIZE);
+        DiskFile file = acquire();
+        int read;
+        try {
+            read = file.read(ByteBuffer.wrap(page.bytes()), (long) block * Page.SIZE);
+        } finally {
+            release();
+        }
         String fault = read < Page.SIZE ? "the file is too short" : page.fault(relation, block);
         if (fault != null) {
             throw damaged(block, fault);
@@ -66,14 +82,19 @@ public final class PageFile {
 
     void write(int block, Page copy) {
         copy.seal(relation, block);
-        opened().write(ByteBuffer.wrap(copy.bytes()), (long) block * Page.SIZE);
-        unsynced = true;
+        DiskFile file = acquire();
+        try {
+            file.write(ByteBuffer.wrap(copy.bytes()), (long) block * Page.SIZE);
+            unsynced = true;
+        } finally {
+            release();
+        }
     }
 
     void sync(Checkpoint checkpoint) {
         lock.lock();
         try {
-            DiskFile file = open;
+            DiskFile file = current();
             if (file != null && unsynced) {
                 // Cleared first: a write that overlaps the sync may not be covered by it.
                 unsynced = false;
@@ -84,43 +105,100 @@ public final class PageFile {
         }
     }
 
-    boolean exists() {
-        return open != null || disk.exists(path);
+    public boolean exists() {
+        return current() != null || disk.exists(path);
     }
 
     void delete() {
         lock.lock();
         try {
-            DiskFile file = open;
-            open = null;
-            if (file != null) {
-                file.close();
-            }
+            close(detach());
             disk.delete(path);
         } finally {
             lock.unlock();
         }
     }
 
-    private DiskFile opened() {
-        DiskFile file = open;
-        return file != null ? file : openOnce();
+    /** Gives up the descriptor, unless the file is in use or has been since the last call. */
+    void closeIfIdle() {
+        if (!lock.tryLock()) {
+            return;
+        }
+        DiskFile file = detachIfIdle();
+        try {
+            if (file != null && unsynced) {
+                // The kernel may forget a failed write once nobody has the file open, and a later sync would succeed.
+                unsynced = false;
+                file.sync();
+            }
+        } finally {
+            close(file);
+            lock.unlock();
+        }
     }
 
-    private DiskFile openOnce() {
+    private DiskFile acquire() {
+        DiskFile file = useIfOpen();
+        if (file != null) {
+            return file;
+        }
+        openFiles.makeRoom();
         lock.lock();
         try {
-            DiskFile file = open;
-            if (file == null && writable) {
-                disk.createDirectories(directory);
-                file = disk.open(path, READ, WRITE, CREATE);
-            } else if (file == null) {
-                file = disk.open(path, READ);
-            }
-            open = file;
-            return file;
+            file = useIfOpen();
+            return file != null ? file : attach(openOnDisk());
         } finally {
             lock.unlock();
         }
+    }
+
+    private DiskFile openOnDisk() {
+        if (!writable) {
+            return disk.open(path, READ);
+        }
+        disk.createDirectories(directory);
+        return disk.open(path, READ, WRITE, CREATE);
+    }
+
+    private void close(@Nullable DiskFile file) {
+        if (file != null) {
+            file.close();
+            openFiles.closed(this);
+        }
+    }
+
+    private synchronized DiskFile attach(DiskFile file) {
+        open = file;
+        users++;
+        openFiles.opened(this);
+        return file;
+    }
+
+    private synchronized @Nullable DiskFile useIfOpen() {
+        if (open != null) {
+            users++;
+            usedLately = true;
+        }
+        return open;
+    }
+
+    private synchronized void release() {
+        users--;
+    }
+
+    private synchronized @Nullable DiskFile current() {
+        return open;
+    }
+
+    private synchronized @Nullable DiskFile detachIfIdle() {
+        boolean idle = users == 0 && !usedLately;
+        usedLately = false;
+        return idle ? detach() : null;
+    }
+
+    private synchronized @Nullable DiskFile detach() {
+        DiskFile file = open;
+        open = null;
+        return file;
     }
 }

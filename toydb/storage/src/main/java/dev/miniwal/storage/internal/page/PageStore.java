@@ -4,6 +4,7 @@ import dev.miniwal.checkpointer.Checkpoint;
 import dev.miniwal.engine.Transaction;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Mutex;
+import dev.miniwal.storage.spi.error.DamagedPageException;
 import dev.miniwal.wal.BlockReference;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.RecordBuilder;
@@ -26,6 +27,7 @@ public final class PageStore {
     private final LongConsumer flushLog;
     private final boolean writable;
     private final BufferPool pool;
+    private final OpenFiles openFiles = new OpenFiles();
     private final Map<Integer, PageFile> files = new ConcurrentSkipListMap<>();
     private final Mutex removal;
 
@@ -55,7 +57,7 @@ public final class PageStore {
     }
 
     public PageFile file(int relation) {
-        return files.computeIfAbsent(relation, absent -> new PageFile(host, directory, relation, writable));
+        return files.computeIfAbsent(relation, absent -> new PageFile(host, openFiles, directory, relation, writable));
     }
 
     /** The numbers of the files that are on disk. */
@@ -119,25 +121,38 @@ public final class PageStore {
 
     /** Repeats a record on each page that lacks it, as the page's LSN tells. */
     public void redo(LogRecord record) {
-        long lsn = record.end().value();
         for (BlockReference reference : record.blocks()) {
-            PageFile file = file((int) reference.relation());
-            int block = (int) reference.blockNumber();
-            if (rebuilds(reference) || read(file, block).lsn() < lsn) {
-                Page page = pool.pin(file, block, rebuilds(reference));
-                if (reference.hasImage()) {
-                    reference.restoreImage(page.bytes());
-                } else {
-                    Edits.apply(reference.data(), page);
-                }
-                page.setLsn(lsn);
-                pool.unpin(file, block);
-            } else if (host.upholds(Safeguard.SYNC_BEFORE_REPLAY)) {
-                // What was read may be only in the page cache, even after a sync that failed. Dirty, it is written
-                // again.
-                pool.pin(file, block, false);
-                pool.unpin(file, block);
+            redo(reference, record.end().value());
+        }
+    }
+
+    /** The same for a file that a salvage has left in pieces. */
+    public void redoWhereReadable(LogRecord record) {
+        for (BlockReference reference : record.blocks()) {
+            try {
+                redo(reference, record.end().value());
+            } catch (DamagedPageException unreadable) {
+                // Its table is quarantined, so nobody will take what is left for the whole.
             }
+        }
+    }
+
+    private void redo(BlockReference reference, long lsn) {
+        PageFile file = file((int) reference.relation());
+        int block = (int) reference.blockNumber();
+        if (rebuilds(reference) || read(file, block).lsn() < lsn) {
+            Page page = pool.pin(file, block, rebuilds(reference));
+            if (reference.hasImage()) {
+                reference.restoreImage(page.bytes());
+            } else {
+                Edits.apply(reference.data(), page);
+            }
+            page.setLsn(lsn);
+            pool.unpin(file, block);
+        } else if (host.upholds(Safeguard.SYNC_BEFORE_REPLAY)) {
+            // What was read may be only in the page cache, even after a sync that failed. So it is written again.
+            pool.pin(file, block, false);
+            pool.unpin(file, block);
         }
     }
 

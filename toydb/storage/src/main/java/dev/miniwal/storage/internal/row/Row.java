@@ -26,6 +26,11 @@ public final class Row {
         return value;
     }
 
+    /** Whether the key had an earlier version when this one was written. */
+    public boolean hasForerunner() {
+        return position.stamp() > 0;
+    }
+
     public boolean wasWrittenBy(Visibility view) {
         return view.owner().is(xmin) && view.command() == cmin;
     }

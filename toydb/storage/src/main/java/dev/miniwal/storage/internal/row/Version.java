@@ -88,6 +88,10 @@ final class Version {
         return target.putLong(id).putInt(command).put((byte) CLAIMS.indexOf(claim));
     }
 
+    int block() {
+        return block;
+    }
+
     Position position() {
         return Position.at(page, slot);
     }

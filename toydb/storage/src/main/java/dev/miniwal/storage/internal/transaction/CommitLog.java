@@ -69,18 +69,19 @@ public final class CommitLog {
         return (byte) (1 << (id % Byte.SIZE));
     }
 
-    /** Replaces the file, and syncs its directory. */
+    /** The commits so far. */
+    public synchronized CommitLog copy() {
+        CommitLog copy = new CommitLog(bits.clone());
+        copy.latestCommitLsn = latestCommitLsn;
+        return copy;
+    }
+
+    /** Replaces the file with a {@link #copy}, and syncs its directory. */
     public void save(Disk disk, Path path, Checkpoint checkpoint, LongConsumer flushLog) {
-        byte[] copy;
-        long copyLsn;
-        synchronized (this) {
-            copy = bits.clone();
-            copyLsn = latestCommitLsn;
-        }
         // An asynchronous commit is marked before it is flushed. Its bit must not outlive some of its records.
-        flushLog.accept(copyLsn);
+        flushLog.accept(latestCommitLsn);
         disk.replace(path, file -> {
-            file.write(ByteBuffer.wrap(pack(copy)), 0);
+            file.write(ByteBuffer.wrap(pack(bits)), 0);
             checkpoint.sync(file::sync);
         });
     }

@@ -60,6 +60,11 @@ public final class Participant {
         return view;
     }
 
+    /** Keeps the versions that are live now from being pruned, beyond the end of the transaction, until it is closed. */
+    public Visibility holdBackPruning() {
+        return transactions.open(this, commands);
+    }
+
     void close(Visibility view) {
         views.remove(view);
         transactions.close(view);

@@ -20,6 +20,12 @@ public final class Sequences {
     private static final int MAX_SEQUENCES = 256;
     private static final int VALUES_PER_RECORD = 32;
 
+    /** A record takes at least 64 bytes, so this much log is needed to give out one value. */
+    private static final int LEAST_BYTES_PER_VALUE = 2;
+
+    /** The number of the cell that says where a sequence starts which has no cell yet. */
+    private static final int UNUSED = Integer.MIN_VALUE;
+
     private final Tree tree;
     private final Map<Integer, Long> latest;
 
@@ -47,13 +53,33 @@ public final class Sequences {
     public long next(int sequence, Transaction log) {
         return tree.latch().write(() -> {
             Page meta = tree.meta();
-            long limit = limitAt(meta, slotOf(meta, sequence));
+            int slot = slotOf(meta, sequence);
+            long limit = limitAt(meta, slot < meta.count() ? slot : slotOf(meta, UNUSED));
             long value = latest.getOrDefault(sequence, limit) + 1;
             if (value > limit) {
                 setLimit(sequence, value + VALUES_PER_RECORD - 1, log);
             }
             latest.put(sequence, value);
             return value;
+        });
+    }
+
+    /** Moves every sequence past all the values that so much lost log can have given out. */
+    public void skip(long lostBytes, Transaction log) {
+        long values = lostBytes / LEAST_BYTES_PER_VALUE;
+        tree.latch().run(() -> {
+            Page meta = tree.meta();
+            if (slotOf(meta, UNUSED) == meta.count()) {
+                setLimit(UNUSED, 0, log);
+                meta = tree.meta();
+            }
+            for (int slot = 1; slot < meta.count(); slot++) {
+                long limit = limitAt(meta, slot);
+                setLimit(
+                        meta.intAt(meta.offset(slot)),
+                        limit + Math.min(values, Long.MAX_VALUE - Math.max(0, limit)),
+                        log);
+            }
         });
     }
 
@@ -65,7 +91,7 @@ public final class Sequences {
     private void setLimit(int sequence, long limit, Transaction log) {
         Page meta = tree.meta();
         int slot = slotOf(meta, sequence);
-        if (slot > MAX_SEQUENCES) {
+        if (sequence != UNUSED && slot > MAX_SEQUENCES + (slotOf(meta, UNUSED) < meta.count() ? 1 : 0)) {
             throw new StorageException("54000", "a table can have at most " + MAX_SEQUENCES + " sequences");
         }
         byte[] cell = Page.buffer(Integer.BYTES + Long.BYTES)

@@ -1,10 +1,13 @@
 package dev.miniwal.storage.internal.tree;
 
+import dev.miniwal.engine.Transaction;
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.page.PageChange;
 import dev.miniwal.storage.internal.page.PageFile;
 import dev.miniwal.storage.internal.page.PageStore;
 import dev.miniwal.storage.internal.page.TableRecord;
+import dev.miniwal.storage.spi.error.DamagedPageException;
+import java.util.Optional;
 
 /**
  * A B-tree's file, and the handing out of its pages. Whoever reads or changes a page holds the {@link #latch}.
@@ -64,6 +67,53 @@ public final class Tree {
 
     Page read(int block) {
         return store.read(file, block);
+    }
+
+    /** The page, unless it is damaged or missing. */
+    public Optional<Page> tryRead(int block) {
+        try {
+            return Optional.of(read(block));
+        } catch (DamagedPageException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    /** Every block that may hold something, whatever state the file is in. */
+    public int extent() {
+        return Math.max(file.blocksOnDisk(), hasMeta() ? blockCount() : 0);
+    }
+
+    /** Whether it has no entry, and never had more than a page of them. */
+    public boolean isBlank() {
+        return hasMeta()
+                && extent() == ROOT + 1
+                && tryRead(ROOT).filter(root -> root.count() == 0).isPresent();
+    }
+
+    public boolean hasMeta() {
+        return tryRead(META).filter(page -> page.kind() == Page.Kind.META).isPresent();
+    }
+
+    /** Makes a meta page for a file that has lost its own. */
+    public void replaceMeta(Transaction log) {
+        PageChange change = change(TableRecord.Type.FREE);
+        change.edit(META).format(Page.Kind.META).insert(0, blockCountCell(file.blocksOnDisk()));
+        change.log(log);
+    }
+
+    /** Empties the tree and frees every block, with no trust in anything but the meta page. The sequences stay. */
+    public void clear(Transaction log) {
+        int blocks = extent();
+        PageChange root = change(TableRecord.Type.FREE);
+        root.edit(META).link(0).patch(0, 0, blockCountCell(ROOT + 1));
+        root.edit(ROOT).format(Page.Kind.LEAF);
+        root.log(log);
+        for (int block = ROOT + 1; block < blocks; block++) {
+            PageChange change = change(TableRecord.Type.FREE);
+            change.edit(block).format(Page.Kind.FREE).link(meta().link());
+            change.edit(META).link(block).patch(0, 0, blockCountCell(block + 1));
+            change.log(log);
+        }
     }
 
     public Page read(int block, Page.Kind expected) {

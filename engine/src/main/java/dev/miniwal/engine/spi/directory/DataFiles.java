@@ -1,4 +1,4 @@
-package dev.miniwal.engine.internal.directory;
+package dev.miniwal.engine.spi.directory;
 
 import dev.miniwal.checkpointer.internal.ControlFile;
 import dev.miniwal.engine.internal.settings.SettingsLoader;
@@ -40,7 +40,7 @@ public record DataFiles(Path root) {
     }
 
     /** The control file until the directory is complete. It marks whatever lies beside it as unfinished work. */
-    Path unfinishedControl() {
+    public Path unfinishedControl() {
         return root.resolve("miniwal.control.init");
     }
 
@@ -94,7 +94,7 @@ public record DataFiles(Path root) {
         disk.syncDirectory(directory);
     }
 
-    WalException whyNotInitialized(Disk disk) {
+    public WalException whyNotInitialized(Disk disk) {
         String reason;
         if (!disk.exists(root)) {
             reason = "it does not exist";
@@ -108,7 +108,12 @@ public record DataFiles(Path root) {
         return new WalException("\"" + root + "\" is not a usable data directory: " + reason);
     }
 
-    boolean holdsSegments(Disk disk) {
+    public boolean holdsSegments(Disk disk) {
         return disk.exists(wal()) && disk.list(wal()).stream().anyMatch(LogLayout::isSegmentName);
+    }
+
+    /** Whether a checkpoint has saved a state here, so that its files must be there. */
+    public boolean wasSavedBy(Disk disk, String state) {
+        return readControl(disk).data().owner().hasSaved(state);
     }
 }

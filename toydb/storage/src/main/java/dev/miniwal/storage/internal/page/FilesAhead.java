@@ -1,0 +1,68 @@
+package dev.miniwal.storage.internal.page;
+
+import dev.miniwal.storage.spi.error.DamagedPageException;
+import dev.miniwal.wal.LogRecord;
+import java.util.HashSet;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the files that a salvage leaves ahead of its cut. Show it the records up to the cut, and ask it before any of
+ * them is replayed. It reads every page.
+ */
+public final class FilesAhead {
+    private record Block(int relation, int number) {}
+
+    private final PageStore store;
+    private final Set<Block> rebuilt = new HashSet<>();
+    private final Set<Integer> changed = new HashSet<>();
+    private final Set<Integer> created = new HashSet<>();
+    private final Set<Integer> removed = new HashSet<>();
+
+    public FilesAhead(PageStore store) {
+        this.store = store;
+    }
+
+    public void saw(LogRecord record, TableRecord meaning) {
+        switch (meaning.type()) {
+            case CREATE -> created.add(meaning.relation());
+            case REMOVE -> removed.add(meaning.relation());
+            default -> changed.add(meaning.relation());
+        }
+        record.blocks().stream()
+                .filter(PageStore::rebuilds)
+                .forEach(reference -> rebuilt.add(new Block(meaning.relation(), (int) reference.blockNumber())));
+    }
+
+    /** Whether replay can make the file from nothing. */
+    public boolean isCreated(int relation) {
+        return created.contains(relation);
+    }
+
+    public boolean isRemoved(int relation) {
+        return removed.contains(relation);
+    }
+
+    /** Those with a page from past the cut or a torn one that replay cannot rebuild, and those that are gone too soon. */
+    public NavigableSet<Integer> find(long cutLsn) {
+        NavigableSet<Integer> ahead = new TreeSet<>(changed);
+        ahead.removeIf(relation -> isCreated(relation) || store.file(relation).exists());
+        store.relations().stream()
+                .filter(relation -> isAhead(store.file(relation), cutLsn))
+                .forEach(ahead::add);
+        ahead.removeAll(removed);
+        return ahead;
+    }
+
+    private boolean isAhead(PageFile file, long cutLsn) {
+        return IntStream.range(0, file.blocksOnDisk()).anyMatch(block -> {
+            try {
+                return file.read(block).lsn() > cutLsn;
+            } catch (DamagedPageException torn) {
+                return !rebuilt.contains(new Block(file.relation(), block));
+            }
+        });
+    }
+}

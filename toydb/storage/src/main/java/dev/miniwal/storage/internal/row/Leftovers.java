@@ -1,0 +1,100 @@
+package dev.miniwal.storage.internal.row;
+
+import dev.miniwal.storage.internal.page.Page;
+import dev.miniwal.storage.internal.row.Version.Claim;
+import dev.miniwal.storage.internal.transaction.MvccSnapshot;
+import dev.miniwal.storage.internal.tree.Tree;
+import dev.miniwal.storage.spi.error.DamagedPageException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that are left in a file whose tree cannot be trusted. It reads every block, passes over those that are
+ * damaged, and picks one version of each key. Nobody may be changing the file.
+ */
+public final class Leftovers {
+    /** Where a version lies, and whether a commit has put an end to it. */
+    private record Find(int block, int slot, long stamp, boolean ended) {}
+
+    /** A split can leave a version in two places. Then the one that knows of its end is the later. */
+    private static final Comparator<Find> NEWEST =
+            Comparator.comparingLong(Find::stamp).thenComparing(Find::ended);
+
+    private final Tree tree;
+    private final NavigableMap<byte[], Find> finds = new TreeMap<>(Arrays::compareUnsigned);
+
+    private Leftovers(Tree tree) {
+        this.tree = tree;
+    }
+
+    /** The rows as the surviving commits left them. */
+    public static Leftovers committed(Tree tree, MvccSnapshot now) {
+        return collect(tree, now, true);
+    }
+
+    /** The newest version of every key, whether or not the transaction that wrote it has committed. */
+    public static Leftovers newest(Tree tree, MvccSnapshot now) {
+        return collect(tree, now, false);
+    }
+
+    private static Leftovers collect(Tree tree, MvccSnapshot now, boolean onlyCommitted) {
+        Leftovers leftovers = new Leftovers(tree);
+        forEachVersion(tree, (version, slot) -> {
+            if (!onlyCommitted || now.hasCommitted(version.xmin())) {
+                boolean ended = version.claim() == Claim.MOVED
+                        || (version.claim() != Claim.LOCKED && now.hasCommitted(version.xmax()));
+                Find find = new Find(version.block(), slot, version.stamp(), ended);
+                leftovers.finds.merge(version.position().key(), find, BinaryOperator.maxBy(NEWEST));
+            }
+        });
+        leftovers.finds.values().removeIf(Find::ended);
+        return leftovers;
+    }
+
+    /** The rows from one key up to, but not including, another. A long row that has lost a page is left out. */
+    public Stream<Row> rows(byte[] from, byte @Nullable [] to) {
+        return finds.tailMap(from).entrySet().stream()
+                .takeWhile(entry -> to == null || Arrays.compareUnsigned(entry.getKey(), to) < 0)
+                .flatMap(entry -> read(entry.getValue()).stream());
+    }
+
+    private Optional<Row> read(Find find) {
+        try {
+            return Optional.of(
+                    new Row(tree, new Version(find.block, tree.read(find.block, Page.Kind.LEAF), find.slot)));
+        } catch (DamagedPageException unreadable) {
+            return Optional.empty();
+        }
+    }
+
+    /** The value of every version in a file, whoever can see it. */
+    public static List<byte[]> allValues(Tree tree) {
+        List<byte[]> values = new ArrayList<>();
+        Leftovers file = new Leftovers(tree);
+        forEachVersion(
+                tree,
+                (version, slot) ->
+                        file.read(new Find(version.block(), slot, 0, false)).ifPresent(row -> values.add(row.value())));
+        return values;
+    }
+
+    private static void forEachVersion(Tree tree, ObjIntConsumer<Version> visitor) {
+        for (int block = 0, blocks = tree.extent(); block < blocks; block++) {
+            Page page = tree.tryRead(block)
+                    .filter(read -> read.kind() == Page.Kind.LEAF)
+                    .orElse(null);
+            for (int slot = 0; page != null && slot < page.count(); slot++) {
+                visitor.accept(new Version(block, page, slot), slot);
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package dev.miniwal.storage.spi;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.miniwal.storage.internal.page.Page;
+import dev.miniwal.storage.internal.row.Leftovers;
+import dev.miniwal.storage.internal.transaction.MvccSnapshot;
+import dev.miniwal.storage.internal.tree.Tree;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A row of the catalog.
+ *
+ * <pre>
+ * key    the table's name in UTF-8
+ * value  the file's number 4, which is negated if the table is quarantined; the definition
+ * </pre>
+ *
+ * @param quarantined whether a salvage left the file ahead of the log, so that rows may be missing from it
+ */
+record CatalogEntry(String name, int file, boolean quarantined, ByteBuffer definition) {
+    static CatalogEntry decode(byte[] key, byte[] value) {
+        ByteBuffer fields = ByteBuffer.wrap(value).order(LITTLE_ENDIAN);
+        int file = fields.getInt();
+        return new CatalogEntry(new String(key, UTF_8), Math.abs(file), file < 0, fields.slice());
+    }
+
+    byte[] key() {
+        return name.getBytes(UTF_8);
+    }
+
+    byte[] value() {
+        return Page.buffer(Integer.BYTES + definition.remaining())
+                .putInt(quarantined ? -file : file)
+                .put(definition.duplicate())
+                .array();
+    }
+
+    byte[] definitionBytes() {
+        byte[] bytes = new byte[definition.remaining()];
+        definition.get(0, bytes);
+        return bytes;
+    }
+
+    CatalogEntry inQuarantine() {
+        return new CatalogEntry(name, file, true, definition);
+    }
+
+    /**
+     * The entries that are left after a salvage. If the catalog is itself ahead of the log, a lost transaction may have
+     * replaced a table and had the older entry pruned. Then the newer one stands in for it.
+     */
+    static List<CatalogEntry> leftIn(Tree catalog, MvccSnapshot now, boolean isAhead) {
+        Map<String, CatalogEntry> entries = new TreeMap<>();
+        Leftovers.newest(catalog, now)
+                .rows(new byte[0], null)
+                .filter(row -> isAhead && row.hasForerunner())
+                .map(row -> decode(row.key(), row.value()).inQuarantine())
+                .forEach(entry -> entries.put(entry.name, entry));
+        Leftovers.committed(catalog, now)
+                .rows(new byte[0], null)
+                .map(row -> decode(row.key(), row.value()))
+                .forEach(entry -> entries.put(entry.name, entry));
+        return List.copyOf(entries.values());
+    }
+}
