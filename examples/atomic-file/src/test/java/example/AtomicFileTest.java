@@ -19,6 +19,7 @@ class AtomicFileTest {
         SimDisk disk = SimDisk.create(1);
         Files.writeString(fileOn(disk), "old");
         disk.syncEverything();
+        disk.ignoreReadOnlySyncs();
         return disk;
     }
 

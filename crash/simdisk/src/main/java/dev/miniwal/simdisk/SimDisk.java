@@ -160,6 +160,14 @@ public final class SimDisk {
         run(() -> machine.volume().setProfile(profile));
     }
 
+    /**
+     * From now on, the sync of a file does nothing if its channel is not open for writing, as on Windows. It still
+     * returns normally. Directories are synced as before, and forks inherit the rule.
+     */
+    public void ignoreReadOnlySyncs() {
+        run(machine::ignoreReadOnlySyncs);
+    }
+
     /** Makes all that is pending durable, as a fixture wants. It is not an operation, and heals no failed sync. */
     public void syncEverything() {
         run(() -> machine.volume().syncEverything());

@@ -26,6 +26,7 @@ import java.nio.channels.FileLockInterruptionException;
 import java.nio.channels.NonReadableChannelException;
 import java.nio.channels.NonWritableChannelException;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -202,5 +203,31 @@ interface ChannelContract extends FileSystemContract {
             }
         });
         return answer;
+    }
+
+    @Test
+    default void aReadOnlyMapFollowsLaterWritesAndOutlivesItsChannel() throws IOException {
+        Io.write(at("a"), 0, "abcdef");
+        ByteBuffer map;
+        try (FileChannel channel = FileChannel.open(at("a"))) {
+            map = channel.map(FileChannel.MapMode.READ_ONLY, 1, 4);
+            assertThatThrownBy(() -> channel.map(FileChannel.MapMode.READ_ONLY, 3, 4))
+                    .isInstanceOf(IOException.class);
+        }
+        Io.write(at("a"), 3, "XYZ");
+
+        assertThat(map.isReadOnly()).isTrue();
+        assertThat(StandardCharsets.UTF_8.decode(map).toString()).isEqualTo("bcXY");
+    }
+
+    @Test
+    default void aTransferPastTheEndAndALockOfNoSizeGoByTheJdk() throws IOException {
+        int jdk = Runtime.version().feature();
+        Io.write(at("a"), 0, "abc");
+        try (FileChannel from = open(at("a"));
+                FileChannel to = open(at("b"))) {
+            assertThat(to.transferFrom(from, 5, 3)).isEqualTo(jdk >= 21 ? 3 : 0);
+            assertThat(to.lock(7, 0, false).size()).isEqualTo(jdk >= 19 ? Long.MAX_VALUE - 7 : 0);
+        }
     }
 }

@@ -209,4 +209,36 @@ class FaultTest extends OnDisk {
                 .map(i -> Integer.bitCount(bytes[i] & 0xFF))
                 .sum();
     }
+
+    @Test
+    void namesThatAFailedSyncLostAreSavedOnlyByAnotherChange() throws IOException {
+        givenDurable(a, "data");
+        Io.rename(a, b);
+        disk.inject(When.sync("/"), Fault.lostNames());
+        assertThatThrownBy(() -> sync(root)).hasMessageContaining("Input/output error");
+        sync(root);
+
+        assertThat(read(b)).isEqualTo("data");
+        assertThat(crashStates()).containsExactly("a=data");
+        assertThat(disk.crashStates(1).get(0).dropped()).map(Loss::kind).containsExactly(Loss.Kind.SYNC_FAILED);
+
+        Io.rename(b, c);
+        sync(root);
+        assertThat(crashStates()).containsExactly("c=data");
+    }
+
+    @Test
+    void underTheWindowsRuleOnlyAWritableChannelSyncs() throws IOException {
+        givenDurable(a, "old");
+        disk.ignoreReadOnlySyncs();
+        write(a, 0, "new");
+
+        sync(a);
+        assertThat(crashStates()).containsExactlyInAnyOrder("a=old", "a=new");
+
+        try (FileChannel channel = Io.open(a)) {
+            channel.force(true);
+        }
+        assertThat(crashStates()).containsExactly("a=new");
+    }
 }

@@ -20,6 +20,7 @@ import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileStore;
+import java.nio.file.FileSystem;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -28,7 +29,10 @@ import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.nio.file.ProviderMismatchException;
 import java.nio.file.attribute.FileTime;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Collectors;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 
@@ -148,7 +152,7 @@ interface FileSystemContract {
     default void temporaryFilesAndUrisWork() throws IOException {
         Path file = Files.createTempFile(Files.createTempDirectory(root(), "a b#"), "c", ".tmp");
         assertThat(Files.isRegularFile(file)).isTrue();
-        assertThat(file.getFileSystem().provider().getPath(file.toUri())).isEqualTo(file);
+        assertThat(Path.of(file.toUri())).isEqualTo(file);
     }
 
     @Test
@@ -156,5 +160,28 @@ interface FileSystemContract {
         FileStore store = Files.getFileStore(root());
         assertThat(store.getUsableSpace()).isPositive().isLessThanOrEqualTo(store.getTotalSpace());
         assertThat(store.supportsFileAttributeView("basic")).isTrue();
+    }
+
+    @Test
+    default void globsFollowUnix() {
+        FileSystem system = root().getFileSystem();
+        List<String> names = List.of("a.log", "A.LOG", "b.tmp", "d/a.log", "a+log", "-", "*");
+        Map.of(
+                        "*.log", "a.log",
+                        "**.log", "a.log d/a.log",
+                        "?.{log,t*}", "a.log b.tmp",
+                        "[a-b][!+]*", "a.log b.tmp",
+                        "d[!x]a.log", "",
+                        "[-^]", "-",
+                        "\\*", "*")
+                .forEach((glob, matches) -> assertThat(names.stream()
+                                .filter(name ->
+                                        system.getPathMatcher("glob:" + glob).matches(system.getPath(name)))
+                                .collect(Collectors.joining(" ")))
+                        .as(glob)
+                        .isEqualTo(matches));
+        for (String bad : List.of("[a", "{a", "{a,{b}}", "a\\", "[a/]", "[b-a]")) {
+            assertThatThrownBy(() -> system.getPathMatcher("glob:" + bad)).isInstanceOf(PatternSyntaxException.class);
+        }
     }
 }

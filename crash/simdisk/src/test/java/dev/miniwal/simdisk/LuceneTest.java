@@ -25,7 +25,9 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.SegmentInfos;
 import org.apache.lucene.index.SerialMergeScheduler;
 import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.FilterDirectory;
+import org.apache.lucene.store.MMapDirectory;
 import org.apache.lucene.store.NIOFSDirectory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -180,5 +182,19 @@ class LuceneTest {
         return new IndexWriter(
                 directory,
                 new IndexWriterConfig().setCommitOnClose(false).setMergeScheduler(new SerialMergeScheduler()));
+    }
+
+    @Test
+    void itsDefaultDirectoryMapsItsFiles() throws IOException {
+        SimDisk disk = diskWithIndexDirectory(0, Profile.EXT4);
+        index(FSDirectory.open(indexPath(disk)));
+        disk.cutPower();
+
+        try (Directory directory = FSDirectory.open(indexPath(disk));
+                DirectoryReader reader = DirectoryReader.open(directory)) {
+            assertThat(directory).isInstanceOf(MMapDirectory.class);
+            assertThat(reader.storedFields().document(0).get("id")).isNotNull();
+            assertThat(reader.numDocs()).isEqualTo(COMMITS * DOCUMENTS_PER_COMMIT);
+        }
     }
 }

@@ -113,9 +113,9 @@ class ObservationTest extends OnDisk {
     @Test
     void whatTheDiskCannotDoFailsClearly() throws IOException {
         try (FileChannel channel = open(a)) {
-            assertThatThrownBy(() -> channel.map(FileChannel.MapMode.READ_ONLY, 0, 1))
+            assertThatThrownBy(() -> channel.map(FileChannel.MapMode.READ_WRITE, 0, 1))
                     .isInstanceOf(UnsupportedOperationException.class)
-                    .hasMessageContaining("cannot map a file into memory");
+                    .hasMessageContaining("only as READ_ONLY");
         }
         assertThatThrownBy(a::toFile).hasMessageContaining("use java.nio.file.Files");
         assertThatThrownBy(() -> Files.createLink(b, a)).hasMessage("simdisk has no hard links");

@@ -13,6 +13,14 @@ public sealed interface Fault {
         return new IoError();
     }
 
+    /**
+     * A sync fails as by {@link #ioError()}, but a directory's pending changes are not kept for the next one. They stay
+     * visible, a retry succeeds, and a power cut takes each whose name was not changed again. Only syncs count as matches.
+     */
+    static Fault lostNames() {
+        return new LostNames();
+    }
+
     /** A write takes no more than so many bytes, and says so in its result. Only longer writes count as matches. */
     static Fault shortWrite(int bytes) {
         return new ShortWrite(bytes);
@@ -40,6 +48,9 @@ public sealed interface Fault {
 
     /** See {@link #ioError()}. */
     record IoError() implements Fault {}
+
+    /** See {@link #lostNames()}. */
+    record LostNames() implements Fault {}
 
     /** See {@link #shortWrite(int)}. */
     record ShortWrite(int bytes) implements Fault {

@@ -15,7 +15,7 @@ public record Loss(Operation operation, Kind kind) {
         UNSYNCED,
         /** It was a write that was never synced, and only some of it is there. */
         TORN,
-        /** It was a write whose sync failed, and it was not made again. */
+        /** It was a write, or a change of name, whose sync failed, and it was not made again. */
         SYNC_FAILED
     }
 

@@ -32,7 +32,8 @@ public enum Profile {
      *
      * <ul>
      *   <li>No write is torn: a cut keeps a prefix of each file's changes.
-     *   <li>Directory operations survive in order, and a sync of any directory commits them all.
+     *   <li>Directory operations survive in order, and a sync of any directory commits them all. btrfs commits
+     *       less than that, so this profile misses states that it can leave.
      *   <li>Every overwrite needs free space, so zero-filling reserves none. A sync frees the old copy.
      * </ul>
      */

@@ -15,7 +15,10 @@ public final class Faults {
     private final List<Armed> armed = new ArrayList<>();
 
     public Trigger add(When when, Fault fault) {
-        if (when.isOnceDone() && (fault instanceof Fault.ShortWrite || fault instanceof Fault.FlippedBit)) {
+        if (when.isOnceDone()
+                && (fault instanceof Fault.ShortWrite
+                        || fault instanceof Fault.FlippedBit
+                        || fault instanceof Fault.LostNames)) {
             throw new IllegalArgumentException(fault + " is part of its operation, so it cannot strike onceDone()");
         }
         Armed trigger = new Armed(when, fault);
@@ -68,6 +71,8 @@ public final class Faults {
                 return operation.kind() == Kind.WRITE && operation.length() > limit.bytes();
             } else if (fault instanceof Fault.FlippedBit) {
                 return (operation.kind() == Kind.WRITE || operation.kind() == Kind.READ) && operation.length() > 0;
+            } else if (fault instanceof Fault.LostNames) {
+                return operation.kind() == Kind.SYNC || operation.kind() == Kind.DATASYNC;
             }
             return true;
         }

@@ -116,6 +116,7 @@ public final class Handle {
         }
         Operation done = length < bytes.size() ? machine.tracer().shortened(write, length) : write;
         inode.setState(inode.state().write(done, bytes.slice(0, length)));
+        machine.mappings().forEach(mapping -> mapping.refresh(inode, write.offset(), length));
         inode.touch(machine.clock().now());
         return length;
     }
@@ -156,10 +157,19 @@ public final class Handle {
                 cost,
                 () -> request(withMetadata ? Kind.SYNC : Kind.DATASYNC, 0, 0),
                 (sync, fault) -> {
-                    machine.volume().sync(inode, withMetadata, horizon);
+                    if (machine.ignoresReadOnlySyncs() && !mode.has(WRITE) && !inode.isDirectory()) {
+                        machine.tracer().failed(sync, new IOException("ignored, as its channel is read-only"));
+                    } else {
+                        machine.volume().sync(inode, withMetadata, horizon);
+                    }
                     return sync;
                 },
-                () -> inode.setState(inode.state().failSync(horizon)));
+                fault -> {
+                    inode.setState(inode.state().failSync(horizon));
+                    if (fault instanceof Fault.LostNames) {
+                        machine.volume().forsakeNames(inode, horizon);
+                    }
+                });
     }
 
     public void truncate(long size) throws IOException {
@@ -172,6 +182,18 @@ public final class Handle {
             inode.touch(machine.clock().now());
             cursor = Math.min(cursor, size);
             return truncate;
+        });
+    }
+
+    /** A read-only map, which counts as one read of its range. */
+    public <T> T map(long position, int size, Mapping.Mapper<T> mapper) throws IOException {
+        requireReadable();
+        return machine.perform(0, () -> request(Kind.READ, position, size), (read, fault) -> {
+            if (inode.isDirectory() || position > inode.content().size() - size) {
+                throw new IOException("cannot map " + size + " bytes at " + position + " of " + inode.path()
+                        + ", which has " + inode.content().size());
+            }
+            return Mapping.of(inode, position, size, machine.mappings(), mapper);
         });
     }
 

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +32,23 @@ public final class Machine {
     private final Faults faults = new Faults();
     private final Fence fence = new Fence();
     private final List<RangeLock> locks = new ArrayList<>();
+    private final List<Mapping> mappings = new ArrayList<>();
     private Volume volume;
     private long capacity = UNLIMITED_CAPACITY;
     private @Nullable Aftermath lastCut;
     private boolean powerIsOff;
+    private boolean ignoresReadOnlySyncs;
+    private @Nullable Predicate<Operation> spared;
+
+    /** Read before the monitor is taken. */
+    private volatile @Nullable Gate gate;
+
+    /** Stands around each operation, outside the monitor. */
+    public interface Gate {
+        void enter() throws IOException;
+
+        void leave(@Nullable Operation done);
+    }
 
     /** Says, once the monitor is held, what the operation is. */
     interface Plan {
@@ -76,17 +91,39 @@ public final class Machine {
     private Machine fork(long forkSeed, Volume forkVolume, @Nullable Aftermath cut) {
         Machine fork = new Machine(forkSeed, forkVolume, clock.fork(), tracer.fork());
         fork.capacity = capacity;
+        fork.ignoresReadOnlySyncs = ignoresReadOnlySyncs;
         fork.lastCut = cut;
         return fork;
     }
 
     <T> T perform(long costNanos, Plan plan, Effect<T> effect) throws IOException {
-        return perform(costNanos, plan, effect, () -> {});
+        return perform(costNanos, plan, effect, fault -> {});
     }
 
     /** The one way in for every operation. The wait comes first, so a crash during it finds the work undone. */
-    <T> T perform(long costNanos, Plan plan, Effect<T> effect, Runnable onIoError) throws IOException {
+    <T> T perform(long costNanos, Plan plan, Effect<T> effect, Consumer<Fault> onError) throws IOException {
         clock.await(costNanos);
+        Gate around = gate;
+        if (around == null) {
+            return carryOut(costNanos, plan, effect, onError);
+        }
+        Operation done = null;
+        around.enter();
+        try {
+            synchronized (this) {
+                long before = tracer.count();
+                try {
+                    return carryOut(costNanos, plan, effect, onError);
+                } finally {
+                    done = tracer.count() > before ? tracer.last() : null;
+                }
+            }
+        } finally {
+            around.leave(done);
+        }
+    }
+
+    private <T> T carryOut(long costNanos, Plan plan, Effect<T> effect, Consumer<Fault> onError) throws IOException {
         synchronized (this) {
             fence.checkThread();
             Operation operation = tracer.begin(plan.describe());
@@ -104,8 +141,8 @@ public final class Machine {
                     failure.addSuppressed(refusal);
                     throw failure;
                 }
-            } else if (trigger.fault instanceof Fault.IoError) {
-                onIoError.run();
+            } else if (trigger.fault instanceof Fault.IoError || trigger.fault instanceof Fault.LostNames) {
+                onError.accept(trigger.fault);
             } else {
                 tracer.failed(operation, new IOException("crashed"));
             }
@@ -149,14 +186,44 @@ public final class Machine {
             case SEEDED -> new Fate.Seeded(random(tracer.count()));
         };
         if (!powerIsOff) {
-            lastCut = Aftermath.of(volume, fate).get(0);
+            lastCut = sparing(Aftermath.of(volume, fate).get(0));
             volume = lastCut.volume();
             powerIsOff = true;
             endProgram(Kind.POWER_CUT, "power cut " + moment);
         }
     }
 
+    private Aftermath sparing(Aftermath state) {
+        Predicate<Operation> kept = spared;
+        return kept == null
+                ? state
+                : state.losing(state.lostPieces().stream()
+                        .filter(piece -> !kept.test(piece.operation()))
+                        .toList());
+    }
+
+    public void spare(Predicate<Operation> operations) {
+        spared = operations;
+    }
+
+    public void setGate(Gate gate) {
+        this.gate = gate;
+    }
+
+    public void ignoreReadOnlySyncs() {
+        ignoresReadOnlySyncs = true;
+    }
+
+    boolean ignoresReadOnlySyncs() {
+        return ignoresReadOnlySyncs;
+    }
+
+    List<Mapping> mappings() {
+        return mappings;
+    }
+
     private void endProgram(Kind kind, String description) {
+        mappings.clear();
         locks.clear();
         fence.crash(description);
         tracer.crashed(kind);

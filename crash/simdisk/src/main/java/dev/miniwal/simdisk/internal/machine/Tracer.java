@@ -15,6 +15,7 @@ public final class Tracer {
     private static final List<String> PLUMBING = List.of("java.", "jdk.", "sun.", "dev.miniwal.simdisk.internal.");
 
     private long count;
+    private @Nullable Operation last;
     private @Nullable List<Operation> trace;
     private @Nullable List<String> skippedCallers;
 
@@ -27,6 +28,11 @@ public final class Tracer {
 
     public long count() {
         return count;
+    }
+
+    @Nullable
+    Operation last() {
+        return last;
     }
 
     public void start() {
@@ -55,6 +61,7 @@ public final class Tracer {
                 request.length(),
                 null,
                 findCaller());
+        last = operation;
         if (trace != null) {
             trace.add(operation);
         }
@@ -82,6 +89,7 @@ public final class Tracer {
     private Operation amend(Operation old, long length, @Nullable String error) {
         Operation amended = new Operation(
                 old.number(), old.kind(), old.path(), old.target(), old.offset(), length, error, old.caller());
+        last = amended;
         if (trace != null) {
             trace.set(trace.size() - 1, amended);
         }

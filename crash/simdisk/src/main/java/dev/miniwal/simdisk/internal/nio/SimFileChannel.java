@@ -3,6 +3,7 @@ package dev.miniwal.simdisk.internal.nio;
 import static dev.miniwal.simdisk.internal.machine.Handle.CURRENT_POSITION;
 
 import dev.miniwal.simdisk.internal.machine.Handle;
+import dev.miniwal.simdisk.internal.machine.Mapping;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.MappedByteBuffer;
@@ -18,8 +19,11 @@ import java.util.List;
 import java.util.Objects;
 
 /** A channel that, like the JDK's, is closed for everyone when an interrupted thread uses it. */
-final class SimFileChannel extends FileChannel {
+class SimFileChannel extends FileChannel {
     private static final int TRANSFER_SIZE = 64 * 1024;
+
+    /** Before JDK 21, a transfer to a position past the end did nothing. */
+    private static final boolean TRANSFERS_PAST_THE_END = Runtime.version().feature() >= 21;
 
     private final Handle handle;
 
@@ -123,7 +127,7 @@ final class SimFileChannel extends FileChannel {
         requireOpen(source.isOpen());
         handle().requireWritable();
         ByteBuffer buffer = transferBuffer(count);
-        if (requireNonNegative(position, "position") > size()) {
+        if (requireNonNegative(position, "position") > size() && !TRANSFERS_PAST_THE_END) {
             return 0;
         }
         long done = 0;
@@ -137,9 +141,23 @@ final class SimFileChannel extends FileChannel {
     }
 
     @Override
-    public MappedByteBuffer map(MapMode mode, long position, long size) {
-        throw new UnsupportedOperationException(
-                "simdisk cannot map a file into memory, as it would not see the stores: use read and write");
+    public MappedByteBuffer map(MapMode mode, long position, long size) throws IOException {
+        return mapReadOnly(mode, position, size, real -> real.map(mode, 0, size));
+    }
+
+    /** See {@link SegmentMaps}. */
+    final Object mapSegment(MapMode mode, long position, long size, Object arena) throws IOException {
+        return mapReadOnly(mode, position, size, real -> SegmentMaps.map(real, size, arena));
+    }
+
+    private <T> T mapReadOnly(MapMode mode, long position, long size, Mapping.Mapper<T> mapper) throws IOException {
+        if (!mode.equals(MapMode.READ_ONLY)) {
+            throw new UnsupportedOperationException(
+                    "simdisk maps a file only as READ_ONLY, as it would not see the stores: use write");
+        } else if (requireNonNegative(size, "size") > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException("Size exceeds Integer.MAX_VALUE");
+        }
+        return handle().map(requireNonNegative(position, "position"), (int) size, mapper);
     }
 
     @Override

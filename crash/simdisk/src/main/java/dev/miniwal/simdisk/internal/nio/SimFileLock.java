@@ -11,13 +11,18 @@ final class SimFileLock extends FileLock {
     private final Handle handle;
 
     SimFileLock(FileChannel channel, Handle handle, long position, long size, boolean shared) {
-        super(channel, position, size, shared);
+        super(channel, position, extent(position, size), shared);
         this.handle = handle;
     }
 
     SimFileLock(AsynchronousFileChannel channel, Handle handle, long position, long size, boolean shared) {
-        super(channel, position, size, shared);
+        super(channel, position, extent(position, size), shared);
         this.handle = handle;
+    }
+
+    /** Since JDK 19, a size of 0 locks all that follows the position. */
+    private static long extent(long position, long size) {
+        return size == 0 && Runtime.version().feature() >= 19 ? Long.MAX_VALUE - Math.max(0, position) : size;
     }
 
     @Override

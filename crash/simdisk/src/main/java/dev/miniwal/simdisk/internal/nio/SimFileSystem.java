@@ -4,7 +4,6 @@ import dev.miniwal.simdisk.internal.machine.Machine;
 import dev.miniwal.simdisk.internal.machine.PathCalls;
 import java.nio.file.FileStore;
 import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.nio.file.ProviderMismatchException;
@@ -105,10 +104,9 @@ public final class SimFileSystem extends FileSystem {
         return SimPath.parse(this, joined);
     }
 
-    /** The JDK's matchers look only at a path's text, so they serve for ours. */
     @Override
     public PathMatcher getPathMatcher(String syntaxAndPattern) {
-        return FileSystems.getDefault().getPathMatcher(syntaxAndPattern);
+        return Glob.matcher(syntaxAndPattern);
     }
 
     @Override

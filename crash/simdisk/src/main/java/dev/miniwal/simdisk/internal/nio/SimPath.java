@@ -145,7 +145,12 @@ final class SimPath implements Path {
     @Override
     public URI toUri() {
         try {
-            return new URI(SimProvider.SCHEME, "", toAbsolutePath().toString(), null, null);
+            return new URI(
+                    SimProvider.SCHEME,
+                    Hosts.nameOf(fileSystem),
+                    toAbsolutePath().toString(),
+                    null,
+                    null);
         } catch (URISyntaxException impossible) {
             throw new IllegalStateException("an absolute path is always quotable", impossible);
         }

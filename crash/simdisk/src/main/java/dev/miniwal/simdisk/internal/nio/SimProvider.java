@@ -1,8 +1,10 @@
 package dev.miniwal.simdisk.internal.nio;
 
 import dev.miniwal.simdisk.internal.machine.Handle;
+import dev.miniwal.simdisk.internal.machine.Machine;
 import dev.miniwal.simdisk.internal.machine.OpenMode;
 import dev.miniwal.simdisk.internal.machine.PathCalls;
+import dev.miniwal.simdisk.model.Profile;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.AsynchronousFileChannel;
@@ -33,10 +35,15 @@ import java.util.concurrent.ExecutorService;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the calls of {@code Files} and the channels' {@code open} into system calls. Links and owners are left out. */
-final class SimProvider extends FileSystemProvider {
+public final class SimProvider extends FileSystemProvider {
     static final String SCHEME = "simdisk";
 
     private final SimFileSystem fileSystem;
+
+    /** For the JDK, which installs one provider for the scheme and asks it only about URIs. */
+    public SimProvider() {
+        this(new SimFileSystem(Machine.create(0, Profile.STRICT)));
+    }
 
     SimProvider(SimFileSystem fileSystem) {
         this.fileSystem = fileSystem;
@@ -60,21 +67,21 @@ final class SimProvider extends FileSystemProvider {
     @Override
     public Path getPath(URI uri) {
         if (!SCHEME.equalsIgnoreCase(uri.getScheme()) || uri.getPath() == null) {
-            throw new IllegalArgumentException(uri + " is not of the form " + SCHEME + ":///path");
+            throw new IllegalArgumentException(uri + " is not of the form " + SCHEME + "://disk/path");
         }
-        return fileSystem.getPath(uri.getPath());
+        return (uri.getAuthority() == null ? fileSystem : Hosts.find(uri)).getPath(uri.getPath());
     }
 
     @Override
     public SeekableByteChannel newByteChannel(
             Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes) throws IOException {
-        return new SimFileChannel(open(path, options, attributes), false);
+        return SegmentMaps.newChannel(open(path, options, attributes), false);
     }
 
     @Override
     public FileChannel newFileChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
             throws IOException {
-        return new SimFileChannel(open(path, options, attributes), true);
+        return SegmentMaps.newChannel(open(path, options, attributes), true);
     }
 
     @Override

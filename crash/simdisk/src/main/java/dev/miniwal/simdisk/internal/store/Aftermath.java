@@ -71,7 +71,9 @@ public final class Aftermath {
     }
 
     public List<Loss> losses() {
-        Stream<Loss> ofNames = lostNames.stream().map(change -> new Loss(change.operation(), Loss.Kind.UNSYNCED));
+        Stream<Loss> ofNames = Stream.concat(
+                lostNames.stream().map(change -> new Loss(change.operation(), Loss.Kind.UNSYNCED)),
+                before.names().forsaken().stream().map(change -> new Loss(change.operation(), Loss.Kind.SYNC_FAILED)));
         Stream<Loss> ofData = before.inodes().stream()
                 .filter(inode -> inode.linked || paths.containsKey(inode.number()))
                 .flatMap(inode -> FileCrash.losses(inode.state(), contentOf(inode.number())).stream());

@@ -15,6 +15,9 @@ final class Namespace {
     private final SortedMap<Name, Long> durable;
     private List<NameChange> pending = new ArrayList<>();
 
+    /** The pending changes whose sync failed. They are visible, but no later sync will carry them out. */
+    private final Set<NameChange> forsaken = new HashSet<>();
+
     Namespace(SortedMap<Name, Long> synced) {
         visible = new TreeMap<>(synced);
         durable = new TreeMap<>(synced);
@@ -27,6 +30,7 @@ final class Namespace {
     Namespace copy() {
         Namespace copy = new Namespace(durable);
         pending.forEach(copy::change);
+        copy.forsaken.addAll(forsaken);
         return copy;
     }
 
@@ -35,12 +39,35 @@ final class Namespace {
     }
 
     List<NameChange> pending() {
-        return pending;
+        return pending.stream().filter(change -> !forsaken.contains(change)).toList();
+    }
+
+    List<NameChange> forsaken() {
+        return pending.stream().filter(forsaken::contains).toList();
+    }
+
+    void forsake(Predicate<NameChange> chosen) {
+        pending.stream().filter(chosen).forEach(forsaken::add);
+        List.copyOf(pending()).forEach(this::revive);
+    }
+
+    /** A change to a name writes its entry again, and so takes along the forsaken changes that it builds on. */
+    private void revive(NameChange later) {
+        if (!forsaken.isEmpty()) {
+            for (NameChange earlier : forsaken()) {
+                if (earlier.operation().number() < later.operation().number()
+                        && later.dependsOn(earlier)
+                        && forsaken.remove(earlier)) {
+                    revive(earlier);
+                }
+            }
+        }
     }
 
     void change(NameChange change) {
         change.applyTo(visible);
         pending.add(change);
+        revive(change);
     }
 
     /** Makes the chosen changes durable, with all that they depend on. Tells whether there were any. */
@@ -49,7 +76,8 @@ final class Namespace {
         List<NameChange> left = new ArrayList<>();
         for (int i = pending.size() - 1; i >= 0; i--) {
             NameChange change = pending.get(i);
-            boolean needed = chosen.test(change) || synced.stream().anyMatch(later -> later.dependsOn(change));
+            boolean needed = (chosen.test(change) && !forsaken.contains(change))
+                    || synced.stream().anyMatch(later -> later.dependsOn(change));
             (needed ? synced : left).add(change);
         }
         Collections.reverse(synced);
@@ -62,6 +90,7 @@ final class Namespace {
     /** The entries that a power cut leaves if it takes just these changes. */
     SortedMap<Name, Long> without(List<NameChange> lost) {
         Set<NameChange> skipped = new HashSet<>(lost);
+        skipped.addAll(forsaken);
         SortedMap<Name, Long> names = new TreeMap<>(durable);
         pending.stream().filter(change -> !skipped.contains(change)).forEach(change -> change.applyTo(names));
         return names;

@@ -142,6 +142,11 @@ public final class Volume {
                 .orElse(0);
     }
 
+    /** No later sync carries out what was done in this directory up to the horizon. */
+    public void forsakeNames(Inode directory, long horizon) {
+        names.forsake(change -> change.operation().number() <= horizon && change.isIn(directory.number()));
+    }
+
     public void syncEverything() {
         syncEverything(Long.MAX_VALUE);
     }

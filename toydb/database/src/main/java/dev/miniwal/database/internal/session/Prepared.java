@@ -19,6 +19,7 @@ import dev.miniwal.database.internal.syntax.Statement.Show;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
 import dev.miniwal.database.internal.syntax.Statement.Write;
 import dev.miniwal.database.internal.type.JavaValues;
+import dev.miniwal.database.spi.StatementListener;
 import dev.miniwal.database.sql.Column;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.Result;
@@ -140,6 +141,9 @@ final class Prepared implements PreparedStatement {
     }
 
     private Result startOrThrow(@Nullable Object[] parameters, BiFunction<Plan, Execution, Outcome> how) {
+        if (backend.engine().environment().scheduler() instanceof StatementListener listener) {
+            listener.starting(sql);
+        }
         backend.startStatement(statement);
         Bound current = bind();
         Execution run = new Execution(backend, adopt(parameters, current.parameterTypes));
