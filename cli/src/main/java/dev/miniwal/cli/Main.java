@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.cli.internal.Failures;
 import dev.miniwal.cli.internal.crash.CrashTestCommand;
+import dev.miniwal.cli.internal.crash.OperationsCommand;
+import dev.miniwal.cli.internal.crash.RecordCommand;
 import dev.miniwal.cli.internal.crash.RunCommand;
 import dev.miniwal.cli.internal.demo.DemoCommand;
 import dev.miniwal.cli.internal.directory.ControlDataCommand;
@@ -46,6 +48,8 @@ public final class Main {
             RunCommand.class,
             LabCommand.class,
             CrashTestCommand.class,
+            RecordCommand.class,
+            OperationsCommand.class,
             ExperimentCommand.class,
             DumpCommand.class,
             ControlDataCommand.class,

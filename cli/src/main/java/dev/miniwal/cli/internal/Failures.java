@@ -2,6 +2,7 @@ package dev.miniwal.cli.internal;
 
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.recorder.model.RecordingException;
 import dev.miniwal.wal.DamagedLogException;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.WalException;
@@ -31,7 +32,10 @@ public final class Failures {
         PrintWriter err = command.getErr();
         command.getOut().flush();
         err.print(name(command) + ": ");
-        if (failure instanceof Refusal || failure instanceof WalException || failure instanceof SettingException) {
+        if (failure instanceof Refusal
+                || failure instanceof RecordingException
+                || failure instanceof WalException
+                || failure instanceof SettingException) {
             err.println(failure.getMessage());
         } else if (failure instanceof SqlException sql) {
             err.println(sql.getMessage());

@@ -4,6 +4,7 @@ import dev.miniwal.cli.internal.OutputFile;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.SetOption;
 import dev.miniwal.cli.internal.Subcommand;
+import dev.miniwal.recorder.spi.Plan;
 import dev.miniwal.testkit.spi.explore.Explorer;
 import dev.miniwal.testkit.spi.explore.Finding;
 import dev.miniwal.testkit.spi.stage.Failure;
@@ -18,6 +19,7 @@ import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,8 +27,9 @@ import picocli.CommandLine.Option;
 @Command(
         name = "crashtest",
         header = "Explore crashes, and explain any that breaks the durability contract.",
-        description = "Makes up workloads and faults on a simulated disk. If the contract breaks, it exits with 1,"
-                + " says why, and writes the few steps that show it as a scenario file.",
+        description =
+                "Makes up workloads and faults on a simulated disk. If the contract breaks, it exits with 1,"
+                        + " says why, and writes the few steps that show it as a scenario file. With --recording, it cuts the power in a recorded program and runs your check on what is left.",
         sortOptions = false)
 public final class CrashTestCommand extends Subcommand {
     private static final int DEFAULT_SECONDS = 10;
@@ -51,20 +54,43 @@ public final class CrashTestCommand extends Subcommand {
 
     @Option(
             names = "--out",
-            paramLabel = "FILE",
-            description = "Where to write a finding. The default is crash-SEED.scenario.")
+            paramLabel = "PATH",
+            description =
+                    "Where to write a finding. The default is crash-SEED.scenario. For a recording it is a directory, and has no default.")
     @Nullable
     Path file;
 
     @Mixin
     SetOption set = new SetOption();
 
+    @ArgGroup(exclusive = false, heading = "%nFor a recording:%n")
+    @Nullable
+    RecordingOptions recording;
+
     private final long startNanos = System.nanoTime();
     private Duration reported = Duration.ZERO;
 
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, InterruptedException {
         checkOptions();
+        return recording == null ? explore() : test(recording);
+    }
+
+    private int test(RecordingOptions options) throws IOException, InterruptedException {
+        if (!set.values().isEmpty()) {
+            throw wrongUsage("--set is for the explorer; a recording's program has already run");
+        }
+        Plan plan;
+        try {
+            plan = options.plan(
+                    seed, Objects.requireNonNullElse(states, Long.MAX_VALUE), Duration.ofSeconds(timeLimit()));
+        } catch (IllegalArgumentException e) {
+            throw wrongUsage(String.valueOf(e.getMessage()));
+        }
+        return new RecordingRun(options, plan, file, out(), line -> showProgress(() -> line)).run() ? DONE : FAILED;
+    }
+
+    private int explore() throws IOException {
         OutputFile scenario = new OutputFile(file, "a finding");
         Simulation.silenceTheEngine();
         out().println("Exploring from seed " + seed + ".");
@@ -98,8 +124,11 @@ public final class CrashTestCommand extends Subcommand {
 
     private boolean goOn(Explorer.Totals totals) {
         showProgress(() -> rate(totals));
-        long timeLimit = Objects.requireNonNullElse(seconds, states == null ? DEFAULT_SECONDS : Long.MAX_VALUE);
-        return elapsed().toSeconds() < timeLimit && (states == null || totals.states() < states);
+        return elapsed().toSeconds() < timeLimit() && (states == null || totals.states() < states);
+    }
+
+    private long timeLimit() {
+        return Objects.requireNonNullElse(seconds, states == null ? DEFAULT_SECONDS : Long.MAX_VALUE);
     }
 
     private void report(Finding shrunk, OutputFile scenario) throws IOException {

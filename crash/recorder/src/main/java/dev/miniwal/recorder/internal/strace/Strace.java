@@ -24,7 +24,6 @@ import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One run of a command under strace. The trace comes through a named pipe, so its text is never stored.
@@ -47,27 +46,16 @@ public record Strace(String program, Redirect input, OutputStream out, OutputStr
     public long run(List<String> command, Collection<String> calls, Listener listener)
             throws IOException, InterruptedException {
         Processes.requireLinux(System.getProperty("os.name"));
-        Path folder = Files.createTempDirectory("miniwal-trace");
-        AtomicReference<@Nullable Process> started = new AtomicReference<>();
-        Cleanup cleanup = Cleanup.of(() -> {
-            synchronized (started) {
-                kill(started.get());
-            }
-            Directories.deleteUnchecked(folder);
-        });
-        try (cleanup) {
-            File pipe = makePipe(folder.resolve("trace"));
+        try (Cleanup<Path> folder =
+                Cleanup.of(() -> Files.createTempDirectory("miniwal-trace"), Directories::deleteUnchecked)) {
+            File pipe = makePipe(folder.get().resolve("trace"));
             // Opening a pipe waits for a writer, and strace may fail before it becomes one. So we stand in until it
             // ends.
             try (RandomAccessFile standIn = new RandomAccessFile(pipe, "rw");
-                    InputStream trace = new FileInputStream(pipe)) {
-                Process strace;
-                synchronized (started) {
-                    strace = start(pipe, command, calls);
-                    started.set(strace);
-                }
-                closeAtExit(strace, standIn);
-                return follow(strace, trace, command.get(0), listener);
+                    InputStream trace = new FileInputStream(pipe);
+                    Cleanup<Process> strace = Cleanup.of(() -> start(pipe, command, calls), Strace::kill)) {
+                closeAtExit(strace.get(), standIn);
+                return follow(strace.get(), trace, command.get(0), listener);
             }
         }
     }
@@ -147,8 +135,8 @@ public record Strace(String program, Redirect input, OutputStream out, OutputStr
     }
 
     /** The traced go first: once strace is gone, nothing says which they were. */
-    private static void kill(@Nullable Process strace) {
-        if (strace != null && strace.isAlive()) {
+    private static void kill(Process strace) {
+        if (strace.isAlive()) {
             Processes.killTracedBy(strace);
             strace.destroyForcibly().onExit().join();
         }

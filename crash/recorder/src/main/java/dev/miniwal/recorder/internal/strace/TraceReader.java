@@ -35,7 +35,7 @@ public final class TraceReader {
     private int command;
     private boolean commandStarted;
 
-    /** @param onCommandEnd hears how the first process ended, such as "exited with 0" */
+    /** The consumer hears how the first process ended, such as "exited with 0". */
     public TraceReader(InputStream trace, Listener listener, Consumer<String> onCommandEnd) {
         this.lines = new Lines(trace);
         this.listener = listener;
