@@ -13,7 +13,9 @@ import dev.miniwal.benchmarks.internal.jmh.TableBenchmark;
 import dev.miniwal.benchmarks.internal.server.CrashRecovery;
 import dev.miniwal.benchmarks.internal.server.FirstQuery;
 import dev.miniwal.benchmarks.internal.server.Messages;
+import dev.miniwal.benchmarks.internal.server.Miniwal;
 import dev.miniwal.benchmarks.internal.server.Product;
+import dev.miniwal.benchmarks.internal.server.RecordedStates;
 import dev.miniwal.benchmarks.internal.server.Transfers;
 import dev.miniwal.benchmarks.internal.trial.Recycling;
 import dev.miniwal.benchmarks.internal.trial.Replay;
@@ -31,18 +33,18 @@ public final class Lines {
     private static final Jmh COMMIT = Jmh.of(LogBenchmark.class, "commit");
     private static final Trial BATCHED = new Recycling(44, true);
 
-    private final Product miniwal;
+    private final Miniwal miniwal;
     private final Product postgres;
     private final Trial ourTransfers;
     private final List<Line> lines = new ArrayList<>();
 
-    private Lines(Product miniwal, Product postgres) {
+    private Lines(Miniwal miniwal, Product postgres) {
         this.miniwal = miniwal;
         this.postgres = postgres;
         this.ourTransfers = new Transfers(miniwal);
     }
 
-    public static List<Line> all(Product miniwal, Product postgres) {
+    public static List<Line> all(Miniwal miniwal, Product postgres) {
         Lines all = new Lines(miniwal, postgres);
         all.embedded();
         all.served();
@@ -101,6 +103,15 @@ public final class Lines {
                 .add(new FirstQuery(miniwal), "`initdb` and start", new FirstQuery(postgres), atMost(1));
         versus("fork", "Forking a million rows", Jmh.MICROS, MICROS)
                 .add(fork.rows(1_000_000), "Forking none", fork, atMost(2));
+        Trial states = new RecordedStates(miniwal);
+        lines.add(new Line.Versus(
+                "recorded",
+                "A crash state of recorded PostgreSQL, less its check",
+                "`cp -a` and `rm -r`",
+                MILLIS,
+                new Reading(states, RecordedStates.OWN_MILLIS),
+                new Reading(states, RecordedStates.COPY_MILLIS),
+                Target.under(50, MILLIS)));
     }
 
     private void allocation() {

@@ -12,6 +12,11 @@ record Target(String text, BiPredicate<Double, Double> isMet) {
         return new Target("≤ " + Spread.number(ratio), (ours, theirs) -> ours <= ratio * theirs);
     }
 
+    /** A bound on our figure alone. */
+    static Target under(double bound, String unit) {
+        return new Target("< " + Spread.number(bound) + unit, (ours, theirs) -> ours < bound);
+    }
+
     /** No object is as small as a byte, so a smaller excess is not something that each operation allocates. */
     static Target noMoreBytes() {
         return new Target("no more", (ours, theirs) -> ours < theirs + 1);

@@ -99,8 +99,11 @@ public final class Search {
             Throwable cause = complaint.get().cause();
             throw cause == null ? new RecordingException(message) : new RecordingException(message, cause);
         }
-        candidates.add(
-                new Candidate(end, disk.crashStates().telling().findFirst().orElseThrow()));
+        CrashState best = disk.crashStates().telling().findFirst().orElseThrow();
+// After a failed sync, even the best state that a cut can leave is not the one that was just checked.
+if (best.losses().isEmpty()) {
+candidates.add(new Candidate(end, best));
+}
         begun = 1;
     }
 

@@ -62,18 +62,23 @@ final class EventCodec {
         return constant.ordinal();
     }
 
+    static <E> E constant(E[] constants, int ordinal) {
+        return constants[ordinal];
+    }
+
     static Event read(Bytes<?> in) {
         int kind = in.readUnsignedByte();
         long inode = in.readStopBit();
         return switch (kind) {
-            case 'C' -> new Event.Create(inode, name(in), Event.Type.values()[integer(in)], mode(in), string(in));
+            case 'C' ->
+                new Event.Create(inode, name(in), constant(Event.Type.values(), integer(in)), mode(in), string(in));
             case 'L' -> new Event.Link(inode, name(in), string(in));
             case 'D' -> new Event.Delete(inode, name(in));
             case 'R' -> new Event.Rename(inode, name(in), name(in));
             case 'W' -> new Event.Write(inode, string(in), size(in), extents(in));
             case 'E', 'T' -> new Event.Resize(inode, string(in), size(in), kind == 'E');
             case 'M' -> new Event.Chmod(inode, string(in), mode(in));
-            case 'S' -> new Event.Sync(inode, string(in), Event.Method.values()[integer(in)], integer(in));
+            case 'S' -> new Event.Sync(inode, string(in), constant(Event.Method.values(), integer(in)), integer(in));
             case 'O' -> new Event.Output(extents(in));
             default -> throw new IllegalArgumentException("no event is of kind " + kind);
         };

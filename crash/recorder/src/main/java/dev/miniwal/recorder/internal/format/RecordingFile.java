@@ -67,7 +67,7 @@ public final class RecordingFile {
         String process = "";
         for (int at = firstFrame; at < bytes.limit(); at += Format.FRAME_HEADER + length(at)) {
             try {
-                switch (Frame.values()[bytes.get(at)]) {
+                switch (EventCodec.constant(Frame.values(), bytes.get(at))) {
                     case PROCESS -> process = EventCodec.string(body(at));
                     case EVENT -> reader.accept(process, EventCodec.read(body(at)));
                     case ORIGIN, BLOCK -> length(at);

@@ -3,7 +3,6 @@ package dev.miniwal.recorder.internal.kernel;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.recorder.internal.format.Event;
-import dev.miniwal.recorder.internal.format.Event.Type;
 import dev.miniwal.recorder.internal.format.Format;
 import dev.miniwal.recorder.internal.strace.Call;
 import dev.miniwal.recorder.internal.strace.Text;
@@ -46,16 +45,16 @@ final class NameCalls {
                 "creat",
                 (t, c) -> open(
                         t, c, written(t, c, HERE, 0), new Text("O_WRONLY|O_CREAT|O_TRUNC", List.of()), c.argument(1)));
-        calls.put("mkdir", (t, c) -> make(t, place(t, c, HERE, 0), Type.DIRECTORY, c.number(1), ""));
-        calls.put("mkdirat", (t, c) -> make(t, place(t, c, 0, 1), Type.DIRECTORY, c.number(2), ""));
+        calls.put("mkdir", (t, c) -> make(t, place(t, c, HERE, 0), Event.Type.DIRECTORY, c.number(1), ""));
+        calls.put("mkdirat", (t, c) -> make(t, place(t, c, 0, 1), Event.Type.DIRECTORY, c.number(2), ""));
         calls.put(
                 "symlink",
                 (t, c) -> make(
-                        t, place(t, c, HERE, 1), Type.SYMLINK, 0, c.argument(0).string()));
+                        t, place(t, c, HERE, 1), Event.Type.SYMLINK, 0, c.argument(0).string()));
         calls.put(
                 "symlinkat",
                 (t, c) -> make(
-                        t, place(t, c, 1, 2), Type.SYMLINK, 0, c.argument(0).string()));
+                        t, place(t, c, 1, 2), Event.Type.SYMLINK, 0, c.argument(0).string()));
         calls.put("mknod", (t, c) -> mknod(t, place(t, c, HERE, 0), c.argument(1)));
         calls.put("mknodat", (t, c) -> mknod(t, place(t, c, 0, 1), c.argument(2)));
         calls.put("link", (t, c) -> link(tree.find(place(t, c, HERE, 0).real), place(t, c, HERE, 1)));
@@ -151,7 +150,7 @@ final class NameCalls {
 
     private @Nullable Node opened(Task task, Path written, Text result, Text flags, Text mode) throws IOException {
         if (flags.has("O_TMPFILE")) {
-            return tree.create(Event.Name.NONE.path(), Type.FILE, (int) mode.number() & ~task.home.umask, "");
+            return tree.create(Event.Name.NONE.path(), Event.Type.FILE, (int) mode.number() & ~task.home.umask, "");
         }
         Node known = result.has("deleted") ? null : tree.find(Path.of(result.string()));
         if (known != null) {
@@ -161,12 +160,12 @@ final class NameCalls {
         Path real = tree.resolve(written, true);
         real = scope.inside(real) == null ? Path.of(result.string()) : real;
         if (tree.find(real) == null && flags.has("O_CREAT")) {
-            make(task, new Place(written, real), Type.FILE, mode.number(), "");
+            make(task, new Place(written, real), Event.Type.FILE, mode.number(), "");
         }
         return tree.find(real);
     }
 
-    private void make(Task task, Place place, Type type, long mode, String target) throws IOException {
+    private void make(Task task, Place place, Event.Type type, long mode, String target) throws IOException {
         String path = changed(place);
         if (path != null) {
             tree.create(path, type, (int) mode & ~task.home.umask, target);
@@ -175,7 +174,7 @@ final class NameCalls {
 
     private void mknod(Task task, Place place, Text mode) throws IOException {
         if (mode.has("S_IFREG") || !mode.outline().contains("S_IF")) {
-            make(task, place, Type.FILE, mode.number(), "");
+            make(task, place, Event.Type.FILE, mode.number(), "");
         } else {
             scope.markSpecial(place.real, true);
         }

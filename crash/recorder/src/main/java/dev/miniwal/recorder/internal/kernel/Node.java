@@ -1,7 +1,6 @@
 package dev.miniwal.recorder.internal.kernel;
 
 import dev.miniwal.recorder.internal.format.Event;
-import dev.miniwal.recorder.internal.format.Event.Type;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** An inode under the recorded directory, as the calls so far have left it. Its bytes are not kept. */
 final class Node {
     final long inode;
-    final Type type;
+    final Event.Type type;
 
     /** What a symbolic link says. */
     final String target;
@@ -22,7 +21,7 @@ final class Node {
 
     private String name = "";
 
-    Node(long inode, Type type, String target) {
+    Node(long inode, Event.Type type, String target) {
         this.inode = inode;
         this.type = type;
         this.target = target;
@@ -36,7 +35,7 @@ final class Node {
 
     String path() {
         if (parent == null) {
-            return type == Type.DIRECTORY ? "/" : Event.Name.NONE.path();
+            return type == Event.Type.DIRECTORY ? "/" : Event.Name.NONE.path();
         }
         return (parent.parent == null ? "" : parent.path()) + "/" + name;
     }

@@ -5,7 +5,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.miniwal.recorder.internal.format.Event;
 import dev.miniwal.recorder.internal.format.Event.Extent;
 import dev.miniwal.recorder.internal.format.Event.Name;
-import dev.miniwal.recorder.internal.format.Event.Type;
 import dev.miniwal.recorder.internal.format.Format;
 import dev.miniwal.recorder.internal.format.RecordingWriter;
 import dev.miniwal.recorder.internal.os.Directories;
@@ -29,7 +28,7 @@ final class Tree {
     final Scope scope;
     final RecordingWriter writer;
     final Gaps gaps = new Gaps();
-    private final Node root = new Node(InodeDisk.ROOT, Type.DIRECTORY, "");
+    private final Node root = new Node(InodeDisk.ROOT, Event.Type.DIRECTORY, "");
     private long lastInode = InodeDisk.ROOT;
     private boolean hasSymlinks;
 
@@ -54,12 +53,12 @@ final class Tree {
             if (known != null) {
                 link(known, path);
             } else if (stat.isDirectory()) {
-                create(path, Type.DIRECTORY, mode, "");
+                create(path, Event.Type.DIRECTORY, mode, "");
                 takeIn(real, met);
             } else if (stat.isSymbolicLink()) {
-                create(path, Type.SYMLINK, mode, Files.readSymbolicLink(real).toString());
+                create(path, Event.Type.SYMLINK, mode, Files.readSymbolicLink(real).toString());
             } else if (stat.isRegularFile()) {
-                Node file = create(path, Type.FILE, mode, "");
+                Node file = create(path, Event.Type.FILE, mode, "");
                 met.put(stat.fileKey(), file);
                 requireFits(file, stat.size());
                 write(file, 0, writer.store(real, 0, stat.size()));
@@ -107,7 +106,7 @@ final class Tree {
     private @Nullable Path targetOf(Path real) throws IOException {
         if (scope.inside(real) != null) {
             Node node = find(real);
-            return node != null && node.type == Type.SYMLINK ? Path.of(node.target) : null;
+            return node != null && node.type == Event.Type.SYMLINK ? Path.of(node.target) : null;
         }
         try {
             return !real.startsWith("/proc") && Files.isSymbolicLink(real) ? Files.readSymbolicLink(real) : null;
@@ -124,9 +123,9 @@ final class Tree {
         }
     }
 
-    Node create(String path, Type type, int mode, String target) throws IOException {
+    Node create(String path, Event.Type type, int mode, String target) throws IOException {
         Node node = new Node(++lastInode, type, target);
-        hasSymlinks |= type == Type.SYMLINK;
+        hasSymlinks |= type == Event.Type.SYMLINK;
         Name name = path.equals(Name.NONE.path()) ? Name.NONE : enter(path, node);
         add(new Event.Create(node.inode, name, type, mode & Format.PERMISSIONS, target));
         return node;
