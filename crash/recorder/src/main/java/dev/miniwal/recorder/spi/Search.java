@@ -100,10 +100,10 @@ public final class Search {
             throw cause == null ? new RecordingException(message) : new RecordingException(message, cause);
         }
         CrashState best = disk.crashStates().telling().findFirst().orElseThrow();
-// After a failed sync, even the best state that a cut can leave is not the one that was just checked.
-if (best.losses().isEmpty()) {
-candidates.add(new Candidate(end, best));
-}
+        // After a failed sync, even the best state that a cut can leave is not the one that was just checked.
+        if (best.losses().isEmpty()) {
+            candidates.add(new Candidate(end, best));
+        }
         begun = 1;
     }
 

@@ -92,10 +92,10 @@ public final class RecordingWriter {
         List<Extent> extents = new ArrayList<>();
         try (InputStream in = Files.newInputStream(file)) {
             long left = in.skip(offset) == offset ? length : 0;
-            for (byte[] part;
-                    (part = in.readNBytes((int) Math.min(left, 16 * Format.BLOCK))).length > 0;
-                    left -= part.length) {
+            while (left > 0) {
+                byte[] part = in.readNBytes((int) Math.min(left, 16 * Format.BLOCK));
                 store(ByteBuffer.wrap(part), extents);
+                left = part.length == 0 ? 0 : left - part.length;
             }
         }
         return extents;

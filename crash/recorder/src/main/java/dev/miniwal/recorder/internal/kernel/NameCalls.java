@@ -50,11 +50,19 @@ final class NameCalls {
         calls.put(
                 "symlink",
                 (t, c) -> make(
-                        t, place(t, c, HERE, 1), Event.Type.SYMLINK, 0, c.argument(0).string()));
+                        t,
+                        place(t, c, HERE, 1),
+                        Event.Type.SYMLINK,
+                        0,
+                        c.argument(0).string()));
         calls.put(
                 "symlinkat",
                 (t, c) -> make(
-                        t, place(t, c, 1, 2), Event.Type.SYMLINK, 0, c.argument(0).string()));
+                        t,
+                        place(t, c, 1, 2),
+                        Event.Type.SYMLINK,
+                        0,
+                        c.argument(0).string()));
         calls.put("mknod", (t, c) -> mknod(t, place(t, c, HERE, 0), c.argument(1)));
         calls.put("mknodat", (t, c) -> mknod(t, place(t, c, 0, 1), c.argument(2)));
         calls.put("link", (t, c) -> link(tree.find(place(t, c, HERE, 0).real), place(t, c, HERE, 1)));

@@ -56,7 +56,11 @@ final class Tree {
                 create(path, Event.Type.DIRECTORY, mode, "");
                 takeIn(real, met);
             } else if (stat.isSymbolicLink()) {
-                create(path, Event.Type.SYMLINK, mode, Files.readSymbolicLink(real).toString());
+                create(
+                        path,
+                        Event.Type.SYMLINK,
+                        mode,
+                        Files.readSymbolicLink(real).toString());
             } else if (stat.isRegularFile()) {
                 Node file = create(path, Event.Type.FILE, mode, "");
                 met.put(stat.fileKey(), file);
