@@ -43,10 +43,13 @@ class JavaIoTest extends Workbench {
         assertThat(Recording.of(file).operations()).contains("#3 sync /draft");
     }
 
-@Test
-void theManualShowsThisCode() throws IOException {
-Path root = Path.of(System.getProperty("miniwal.root"));
-String shown = Files.readString(root.resolve("docs/recorder.md")).split("```java", -1)[1].split("```", -1)[0];
-assertThat(Files.readString(root.resolve("crash/recorder/src/test/java/dev/miniwal/recorder/JavaIoTest.java"))).containsIgnoringWhitespaces(shown);
-}
+    @Test
+    void theManualShowsThisCode() throws IOException {
+        Path root = Path.of(System.getProperty("miniwal.root"));
+        String shown = Files.readString(root.resolve("docs/recorder.md"))
+                .split("```java", -1)[1]
+                .split("```", -1)[0];
+        assertThat(Files.readString(root.resolve("crash/recorder/src/test/java/dev/miniwal/recorder/JavaIoTest.java")))
+                .containsIgnoringWhitespaces(shown);
+    }
 }
