@@ -124,6 +124,11 @@
         </exclusions>
       </dependency>
       <dependency>
+        <groupId>com.github.jnr</groupId>
+        <artifactId>jnr-ffi</artifactId>
+        <version>2.2.15</version>
+      </dependency>
+      <dependency>
         <groupId>net.openhft</groupId>
         <artifactId>posix</artifactId>
         <version>2026.2</version>

@@ -43,9 +43,8 @@
       <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
-      <groupId>com.github.jnr</groupId>
-      <artifactId>jnr-ffi</artifactId>
-      <version>2.2.15</version>
+      <groupId>net.openhft</groupId>
+      <artifactId>posix</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -21,8 +21,8 @@
       <artifactId>miniwal-host</artifactId>
     </dependency>
     <dependency>
-      <groupId>net.openhft</groupId>
-      <artifactId>posix</artifactId>
+      <groupId>com.github.jnr</groupId>
+      <artifactId>jnr-ffi</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>

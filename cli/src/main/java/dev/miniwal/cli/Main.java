@@ -17,6 +17,7 @@ import dev.miniwal.cli.internal.experiment.ExperimentCommand;
 import dev.miniwal.cli.internal.serve.LabCommand;
 import dev.miniwal.cli.internal.serve.ServeCommand;
 import dev.miniwal.cli.internal.sql.SqlCommand;
+import dev.miniwal.engine.spi.directory.DataFiles;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -128,6 +129,7 @@ public final class Main {
         if (text.isEmpty()) {
             throw new TypeConversionException("the path is empty");
         }
+        DataFiles.absolute(Path.of(text));
         return Path.of(text);
     }
 }

@@ -2,12 +2,14 @@ package dev.miniwal.engine;
 
 import dev.miniwal.engine.internal.commit.CommitSteps;
 import dev.miniwal.engine.internal.commit.TransactionWriter;
+import dev.miniwal.engine.internal.machine.ConditionalCommit;
 import dev.miniwal.engine.internal.machine.StateMachine;
 import dev.miniwal.engine.internal.run.RunningEngine;
 import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.state.Change;
 import dev.miniwal.engine.state.DurableState;
+import dev.miniwal.engine.state.Precondition;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.EngineStoppedException;
@@ -63,15 +65,39 @@ public final class Engine implements AutoCloseable {
      * @throws OutcomeUnknownException if the engine stops on the way; after any other exception nothing was logged
      */
     public Lsn commit(Change... changes) {
+        return new Lsn(commit(machine().stepsFor(List.of(changes))));
+    }
+
+    /**
+     * Commits as {@link #commit} does, if a condition holds at that place in the log. So of two threads that both want the
+     * last item, one gets it. Conditional commits share a flush like any others.
+     *
+     * @return the end of the COMMIT record; or nothing, and then nothing was logged, and the state has caught up with all
+     *     that the precondition was shown
+     */
+    public Optional<Lsn> commitIf(Precondition precondition, Change... changes) {
+        ConditionalCommit steps = machine().stepsFor(precondition, List.of(changes));
+        long endLsn = commit(steps);
+        if (endLsn == 0) {
+            steps.afterRefusal(running.primary().log()::flush);
+            return Optional.empty();
+        }
+        return Optional.of(new Lsn(endLsn));
+    }
+
+    private StateMachine machine() {
         if (!(state instanceof StateMachine machine)) {
             throw new IllegalStateException("the engine was opened without record types");
         }
-        CommitSteps steps = machine.stepsFor(List.of(changes));
+        return machine;
+    }
+
+    private long commit(CommitSteps steps) {
         TransactionWriter writer = Objects.requireNonNullElseGet(
                 spareWriters.poll(),
                 () -> new TransactionWriter(running.primary().commitPath()));
         try {
-            return new Lsn(writer.commit(settings(), steps));
+            return writer.commit(settings(), steps);
         } finally {
             spareWriters.add(writer);
         }

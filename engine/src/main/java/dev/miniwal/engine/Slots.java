@@ -9,6 +9,7 @@ import dev.miniwal.engine.settings.ArchiveSettings;
 import dev.miniwal.wal.Lsn;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The replication slots of a running {@link Engine}. A slot keeps the log from a position on, across restarts, until it
@@ -38,7 +39,7 @@ public final class Slots {
     public SlotStatus create(String name, boolean reserve) {
         engine.requirePrimary();
         int limit = engine.parts().settings().get().get(ArchiveSettings.MAX_REPLICATION_SLOTS);
-        return explain(table.create(name, limit, () -> reserve ? firstPosition() : 0));
+        return explain(table.create(name, limit, () -> reserve ? reserved(name) : new Slot(name, 0, false)));
     }
 
     /** Lets go of the log before a position, or before the flush position if that is lower, and returns which. */
@@ -57,12 +58,42 @@ public final class Slots {
     /** Starts to read from the slot's position. A slot has one reader at a time. */
     public SlotReader follow(String name) {
         engine.requirePrimary();
-        return new SlotReader(engine, table.follow(name, this::firstPosition));
+        return new SlotReader(engine, table.follow(name, () -> reserved(name)));
     }
 
-    /** Durable, and still there: no checkpoint removes what lies past the control file's redo point. */
-    private long firstPosition() {
-        return engine.parts().control().data().redoLsn();
+    /**
+     * Starts to read the slot's committed transactions: those that began after it first kept log, and are not confirmed.
+     *
+     * @throws SlotException if {@link #advance} or a {@link SlotReader} has moved the slot, since it may then stand in
+     *     the middle of a transaction
+     */
+    public CommitReader followCommits(String name) {
+        SlotReader records = follow(name);
+        Slot slot = table.unlost(name);
+        if (slot.commits().isEmpty()) {
+            records.close();
+            throw new SlotException(
+                    SlotException.Reason.UNUSED,
+                    name,
+                    "cannot give whole transactions, as it was moved by position; make another");
+        }
+        return new CommitReader(
+                records,
+                engine.parts().host().scheduler(),
+                table,
+                slot,
+                engine.parts().ids());
+    }
+
+    /** The control file's redo point is durable, and still there: no checkpoint removes what lies past it. */
+    private Slot reserved(String name) {
+        long redoLsn = engine.parts().control().data().redoLsn();
+        return new Slot(
+                name,
+                redoLsn,
+                false,
+                Optional.of(new Slot.Commits(
+                        engine.parts().ids().next(), engine.primary().log().flushedLsn())));
     }
 
     private SlotStatus explain(Slot slot) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -107,5 +108,21 @@ class ArchiveCommandTest {
 
         assertThatThrownBy(ledger.set("restore_command=echo no such volume; exit 1")::open)
                 .hasMessageContainingAll("it never finished", "no such volume");
+    }
+
+    @Test
+    void aStandbyTakesANewRestoreCommandAtAReload() throws IOException {
+        restoreColdCopyWith("");
+        Path copy = home.resolve("copy");
+        Files.move(copy.resolve("recovery.signal"), copy.resolve("standby.signal"));
+        Files.writeString(copy.resolve("miniwal.conf"), "restore_command = 'false'");
+        ledger = new Ledger(copy).open();
+        assertThat(ledger.transactions()).isEmpty();
+
+        Files.writeString(copy.resolve("miniwal.conf"), "restore_command = 'cp ../archive/%f %p'");
+        ledger.engine.reloadSettings();
+        ledger.engine.promote(Duration.ofMinutes(1));
+
+        assertThat(ledger.transactions()).containsExactly(1L, 2L, 3L);
     }
 }

@@ -161,4 +161,18 @@ class SlotTest extends OnSimDisk {
         assertRefused(SlotException.Reason.IN_USE, () -> slots.follow("busy"));
         assertRefused(SlotException.Reason.IN_USE, () -> slots.drop("busy"));
     }
+
+    /** The boundary is the one that PostgreSQL 18 shows for the same steps. */
+    @Test
+    void aSlotIsExtendedFromTwoSegmentsBeyondMaxWalSize() {
+        Engine engine = open("min_wal_size=2MB", "max_wal_size=4MB");
+        engine.slots().create("s", true);
+        ledger.fillSegments(5);
+        ledger.commit();
+        assertThat(engine.slots().list().get(0).state()).isEqualTo(SlotStatus.State.RESERVED);
+
+        ledger.fillSegments(1);
+        ledger.commit();
+        assertThat(engine.slots().list().get(0).state()).isEqualTo(SlotStatus.State.EXTENDED);
+    }
 }

@@ -12,12 +12,16 @@ import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.RecoveryInProgressException;
+import dev.miniwal.wal.WalException;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StandbyTest extends OnArchive {
     private Ledger standby;
@@ -137,5 +141,29 @@ class StandbyTest extends OnArchive {
             again.abandon();
         } while (cut.fired());
         assertThat(place).isGreaterThan(80);
+    }
+
+    @Test
+    void aReadyMarkThatItInheritedPinsNothing() throws IOException {
+        Path mark = path("standby/pg_wal/archive_status").resolve(Ledger.name(1) + ".ready");
+        Files.move(mark.resolveSibling(Ledger.name(1) + ".done"), mark);
+        ledger.fillSegments(2);
+        ledger.engine.checkpoint();
+
+        ship(ledger);
+
+        assertThat(list("standby/pg_wal")).doesNotContain("1/1");
+        assertThat(mark).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"other/backup_label", "archive/00000002.history"})
+    void aByteThatIsNoTextIsRefusedWithItsFile(String file) throws IOException {
+        Ledger other = restore("other", "standby");
+        Files.write(path(file), new byte[] {'1', (byte) 0xE9, '\n'});
+
+        assertThatThrownBy(other::open)
+                .isInstanceOf(WalException.class)
+                .hasMessageContainingAll(path(file).getFileName().toString(), "line 1 is not valid UTF-8");
     }
 }

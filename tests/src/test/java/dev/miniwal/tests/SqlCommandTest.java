@@ -27,19 +27,33 @@ class SqlCommandTest {
 
     @Test
     void aFileAsPeopleSaveItGivesTheSameResult() throws IOException {
-        String clean = "-- a comment\nselect 'café\nau lait';\nSHOW Fsync; -- another\n";
+        String clean = "-- a comment\nselect\n'café au lait';\nSHOW Fsync; -- another\n";
         List<byte[]> files = List.of(
                 clean.getBytes(UTF_8),
                 clean.replace("\n", "\r\n").getBytes(UTF_8),
                 ("\uFEFF" + clean).getBytes(UTF_8),
                 ("\uFEFF" + clean.replace("\n", "\r\n")).getBytes(UTF_16LE),
-                clean.replace("select ", "\tSELECT\t").strip().getBytes(UTF_8),
+                clean.replace("\n", "\r").getBytes(UTF_8),
+                clean.replace("select\n", "\tSELECT\t").strip().getBytes(UTF_8),
                 clean.replace("; -- another\n", "").getBytes(UTF_8));
         for (byte[] file : files) {
             assertThat(sql("-At", "-f", Files.write(scratch.resolve("saved.sql"), file))
                             .success())
-                    .isEqualTo("café\nau lait\non\n");
+                    .isEqualTo("café au lait\non\n");
         }
+    }
+
+    @Test
+    void whatIsInsideQuotesStaysAsItIs() throws IOException {
+        String script = "select length('a\r\nb\rc\n\uFEFF');\r\n\\x\r\n";
+        assertThat(sql("-Atq", "-f", Files.writeString(scratch.resolve("ends.sql"), script))
+                        .success())
+                .isEqualTo("8\n");
+        assertThat(Miniwal.jar("sql", "-Atq", "-D", data)
+                        .reading("\uFEFF" + script)
+                        .run()
+                        .success())
+                .isEqualTo("8\n");
     }
 
     @Test

@@ -163,7 +163,7 @@ public final class Keepers {
         OptionalLong safeBytes = current.maxSlotKeepBytes() < 0
                 ? OptionalLong.empty()
                 : OptionalLong.of(layout.segmentStart(segment + allowedSegments + 1) - endLsn);
-        boolean extended = layout.segmentOf(endLsn) - segment > layout.segmentOf(current.maxWalBytes());
+        boolean extended = layout.segmentOf(endLsn) - segment > layout.segmentOf(current.maxWalBytes()) + 1;
         SlotStatus.State kept = extended ? SlotStatus.State.EXTENDED : SlotStatus.State.RESERVED;
         return new SlotStatus(
                 slot.name(),

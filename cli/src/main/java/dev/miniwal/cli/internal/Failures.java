@@ -2,6 +2,7 @@ package dev.miniwal.cli.internal;
 
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.engine.spi.DataDirectories;
 import dev.miniwal.recorder.model.RecordingException;
 import dev.miniwal.wal.DamagedLogException;
 import dev.miniwal.wal.DiskException;
@@ -22,6 +23,10 @@ public final class Failures {
     public static int reportUsage(ParameterException mistake, String[] args) {
         CommandLine command = mistake.getCommandLine();
         PrintWriter err = command.getErr();
+        if (mistake.getCause() instanceof WalException refusal) {
+            err.println(name(command) + ": " + refusal.getMessage());
+            return ExitCode.SOFTWARE;
+        }
         err.println(name(command) + ": " + mistake.getMessage());
         UnmatchedArgumentException.printSuggestions(mistake, err);
         err.println("Try \"" + name(command) + " --help\".");
@@ -47,7 +52,11 @@ public final class Failures {
             failure.printStackTrace(err);
         }
         if (isDamage(failure)) {
-            err.println("Nothing was changed. \"miniwal salvage -D DIR\" says what cutting the log would lose.");
+            Path directory = command.getParseResult().matchedOptionValue("-D", null);
+            err.println(
+                    directory != null && DataDirectories.recoversFromArchive(directory)
+                            ? "Put a sound copy of that segment into the archive, or set a recovery target before it."
+                            : "Nothing was changed. \"miniwal salvage -D DIR\" says what cutting the log would lose.");
         }
         err.flush();
         return ExitCode.SOFTWARE;

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Reads a file that the user named, in UTF-8 or UTF-16. */
+/** Reads a file that the user named. */
 public final class TextFile {
     private TextFile() {}
 
@@ -13,10 +13,6 @@ public final class TextFile {
         if (Files.isDirectory(file)) {
             throw new Refusal(file + " is a directory, not " + expected);
         }
-        try {
-            return TextFiles.decode(Files.readAllBytes(file));
-        } catch (IllegalArgumentException e) {
-            throw new Refusal(file + ": " + e.getMessage());
-        }
+        return TextFiles.decode(Files.readAllBytes(file), file);
     }
 }

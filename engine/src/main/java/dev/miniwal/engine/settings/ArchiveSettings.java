@@ -75,7 +75,7 @@ public final class ArchiveSettings {
             "Most log that a slot may keep before it is lost. -1 is no limit.");
 
     public static final Setting<String> RESTORE_COMMAND = Setting.string(
-                    "restore_command", START, "", "Shell command that fetches the file named %f to %p.")
+                    "restore_command", RELOAD, "", "Shell command that fetches the file named %f to %p.")
             .localOnly();
 
     public static final Setting<Duration> WAL_RETRIEVE_RETRY_INTERVAL = Setting.time(

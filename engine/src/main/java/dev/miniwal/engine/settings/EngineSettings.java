@@ -36,7 +36,7 @@ public final class EngineSettings {
     public static final Setting<WalLevel> WAL_LEVEL = Setting.choice(
             "wal_level", START, WalLevel.REPLICA, "Recorded in checkpoints. It does not change what is logged.");
 
-    /** A negative value leaves the size to the engine. */
+    /** -1 leaves the size to the engine. The value in force is then the size that it chose. */
     public static final Setting<Long> WAL_BUFFERS = Setting.size(
             "wal_buffers",
             START,

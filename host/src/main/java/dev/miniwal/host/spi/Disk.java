@@ -22,11 +22,14 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 
 /**
  * The one door to the file system. Writing, syncing a file and syncing its directory are separate calls, and each
@@ -51,6 +54,10 @@ public final class Disk {
     /** What {@link #replace} adds to a file's name while it writes. A crash can leave such a file. */
     public static final String TEMPORARY_SUFFIX = ".tmp";
 
+    private static final Logger LOG = Loggers.of(Disk.class);
+    private static final AtomicBoolean TOLD_OF_WINDOWS = new AtomicBoolean();
+    private static final int TRIES_WHILE_SHARED = 100;
+    private static final long SHARED_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
     private static final int COPY_CHUNK_BYTES = 1 << 20;
 
     private final Scheduler scheduler;
@@ -152,16 +159,42 @@ public final class Disk {
 
     /** Renames atomically, replacing the target if there is one. */
     public void rename(Path source, Path target) {
-        perform("rename", source, () -> Files.move(source, target, StandardCopyOption.ATOMIC_MOVE));
+        perform(
+                "rename",
+                source,
+                () -> patiently(source, () -> Files.move(source, target, StandardCopyOption.ATOMIC_MOVE)));
     }
 
     /** Deletes a file if it is there. */
     public void delete(Path path) {
-        perform("delete", path, () -> Files.deleteIfExists(path));
+        perform("delete", path, () -> patiently(path, () -> Files.deleteIfExists(path)));
+    }
+
+    /** On Windows a name cannot change while a virus scanner or a reader has the file open, which is seldom for long. */
+    private <T> T patiently(Path path, Operation<T> change) throws IOException {
+        for (int tries = 1; ; tries++) {
+            try {
+                return change.run();
+            } catch (FileSystemException e) {
+                if (Platform.of(path) != Platform.WINDOWS
+                        || e instanceof NoSuchFileException
+                        || tries == TRIES_WHILE_SHARED) {
+                    throw e;
+                }
+                scheduler.sleep(SHARED_PAUSE_NANOS);
+            }
+        }
     }
 
     /** Makes every creation, rename and deletion in a directory durable. */
     public void syncDirectory(Path directory) {
+        if (Platform.of(directory) == Platform.WINDOWS) {
+            if (!TOLD_OF_WINDOWS.getAndSet(true)) {
+                LOG.warn(
+                        "Windows cannot sync a directory; a file's name is as durable as the file system's journal makes it");
+            }
+            return;
+        }
         // The kernel gives an error to one caller only, who may not be the one whose change failed. Taking turns
         // ensures that nobody else's sync returns success before that error has stopped the engine.
         directorySyncLock.lock();
@@ -185,14 +218,16 @@ public final class Disk {
             if (!fsync.getAsBoolean()) {
                 return null;
             }
-            String advice = "; where Java can never open a directory, as on Windows, miniwal runs only with fsync=off";
+            String advice = "; where Java can never open a directory, miniwal runs only with fsync=off";
             throw new DiskException("sync the directory", directory, new IOException(e.getMessage() + advice, refusal));
         }
     }
 
     /** Syncs a file that is not open. */
     public void syncFile(Path path) {
-        try (DiskFile file = open(path, StandardOpenOption.READ)) {
+        // On Windows, a sync through a read-only channel does nothing. A file that may not be written has no other.
+        boolean writable = perform("look up", path, () -> Files.isWritable(path));
+        try (DiskFile file = open(path, writable ? StandardOpenOption.WRITE : StandardOpenOption.READ)) {
             file.sync();
         }
     }

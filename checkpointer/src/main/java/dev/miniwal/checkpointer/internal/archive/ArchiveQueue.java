@@ -32,6 +32,7 @@ public final class ArchiveQueue {
     private final Path walDirectory;
     private final Path directory;
     private final boolean archiving;
+    private volatile boolean paused;
 
     /** Finished files whose {@code .ready} could not be made. Passing over one would leave a gap in the archive. */
     private final Set<String> unmarked = ConcurrentHashMap.newKeySet();
@@ -56,6 +57,11 @@ public final class ArchiveQueue {
         } else if (archiving) {
             disk.syncDirectory(directory);
         }
+    }
+
+    /** While a standby does not archive, a mark that it inherited must not keep a file for ever. */
+    public void pause(boolean inRecovery) {
+        paused = inRecovery;
     }
 
     public boolean isArchiving() {
@@ -110,7 +116,7 @@ public final class ArchiveQueue {
 
     /** Whether a finished file must stay, because the archive does not have it yet. */
     public boolean holdsBack(String name) {
-        return archiving && !isDone(name);
+        return archiving && !paused && !isDone(name);
     }
 
     /** History files first, so that others learn of a new timeline soon; then in the order of the log. */

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Platform;
 import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.WalException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystems;
@@ -22,7 +24,7 @@ import java.util.regex.Pattern;
  * directory is called, nothing reaches the shell that it could misread.
  */
 final class ShellCommand {
-    /** How a command ended, with the last of what it printed. */
+    /** How a command ended, with the start of what it printed. */
     record Result(int status, String output) {
         String describe(String setting) {
             return setting + " exited with status " + status + (output.isBlank() ? "" : ": " + output.strip());
@@ -31,7 +33,7 @@ final class ShellCommand {
 
     private static final Pattern PLACEHOLDER = Pattern.compile("%[fp%]");
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
-    private static final int KEPT_OUTPUT_CHARS = 1000;
+    private static final int KEPT_OUTPUT_BYTES = 1000;
 
     private final Host host;
     private final Path root;
@@ -55,7 +57,7 @@ final class ShellCommand {
                 .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(values.get(found.group()))));
         try {
             host.fuse().check();
-            return await(new ProcessBuilder("/bin/sh", "-c", line)
+            return await(new ProcessBuilder(Platform.CURRENT.shell(line))
                     .directory(root.toFile())
                     .redirectErrorStream(true)
                     .start());
@@ -68,14 +70,14 @@ final class ShellCommand {
         try (InputStream printed = process.getInputStream()) {
             process.getOutputStream().close();
             WaitQueue pause = host.newWaitQueue();
-            StringBuilder output = new StringBuilder();
+            ByteArrayOutputStream output = new ByteArrayOutputStream();
             boolean ended;
             do {
                 ended = pause.await(() -> !process.isAlive(), POLL_NANOS);
-                output.append(new String(printed.readNBytes(printed.available()), UTF_8));
-                output.delete(0, Math.max(0, output.length() - KEPT_OUTPUT_CHARS));
+                byte[] news = printed.readNBytes(printed.available());
+                output.write(news, 0, Math.min(news.length, KEPT_OUTPUT_BYTES - output.size()));
             } while (!ended);
-            return new Result(process.exitValue(), output.toString());
+            return new Result(process.exitValue(), output.toString(UTF_8));
         } finally {
             if (process.isAlive()) {
                 List<ProcessHandle> children = process.descendants().toList();

@@ -12,10 +12,10 @@ import dev.miniwal.wal.Lsn;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -66,8 +66,8 @@ public final class SlotTable {
         return followed.contains(name);
     }
 
-    /** {@code restartLsn} is asked under the lock, so that no checkpoint passes between the answer and the slot. */
-    public Slot create(String name, int limit, LongSupplier restartLsn) {
+    /** {@code first} is asked under the lock, so that no checkpoint passes between its answer and the slot. */
+    public Slot create(String name, int limit, Supplier<Slot> first) {
         return locked(() -> {
             if (!NAME.matcher(name).matches()) {
                 throw new SlotException(
@@ -80,7 +80,7 @@ public final class SlotTable {
             }
             disk.createDirectories(directory);
             disk.syncDirectory(requireNonNull(directory.getParent()));
-            return save(new Slot(name, restartLsn.getAsLong(), false));
+            return save(first.get());
         });
     }
 
@@ -99,6 +99,14 @@ public final class SlotTable {
         });
     }
 
+    /** Moves a slot for its reader of commits. */
+    public void confirm(String name, long restartLsn, Slot.Commits commits) {
+        locked(() -> {
+            Slot slot = new Slot(name, Math.max(restartLsn, unlost(name).restartLsn()), false, Optional.of(commits));
+            return slot.equals(find(name)) ? slot : save(slot);
+        });
+    }
+
     public void drop(String name) {
         locked(() -> {
             requireIdle(find(name));
@@ -108,11 +116,11 @@ public final class SlotTable {
         });
     }
 
-    /** Gives the slot to one reader, and makes it keep log from {@code restartLsn} if it kept none. */
-    public Slot follow(String name, LongSupplier restartLsn) {
+    /** Gives the slot to one reader, and makes it what {@code reserved} gives if it kept no log. */
+    public Slot follow(String name, Supplier<Slot> reserved) {
         return locked(() -> {
             Slot found = requireIdle(unlost(name));
-            Slot slot = found.keepsLog() ? found : save(new Slot(name, restartLsn.getAsLong(), false));
+            Slot slot = found.keepsLog() ? found : save(reserved.get());
             followed.add(name);
             return slot;
         });

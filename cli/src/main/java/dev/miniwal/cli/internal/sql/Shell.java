@@ -70,7 +70,7 @@ final class Shell {
         while (!session.isOver()) {
             try {
                 LineFeeder feeder = new LineFeeder(session, null);
-                succeeded = spelledOut(reader.readLine(prompt())).lines().allMatch(feeder::feed);
+                succeeded = spelledOut(reader.readLine(prompt())).lines().allMatch(line -> feeder.feed(line + "\n"));
             } catch (UserInterruptException e) {
                 // Ctrl-C at the prompt only drops what was typed.
             } catch (EndOfFileException e) {

@@ -1,12 +1,18 @@
 package dev.miniwal.cli.internal.sql;
 
 import dev.miniwal.cli.internal.DirectoryOption;
+import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.SetOption;
 import dev.miniwal.cli.internal.Subcommand;
 import dev.miniwal.cli.internal.TextFile;
 import dev.miniwal.database.Database;
 import dev.miniwal.database.sql.Connection;
+import dev.miniwal.engine.spi.text.TextFiles;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.StringReader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,21 +107,15 @@ public final class SqlCommand extends Subcommand {
             return SqlCommand::runPiped;
         }
         String script = TextFile.read(Path.of(input.file), "a file of SQL");
-        return session -> {
-            LineFeeder feeder = new LineFeeder(session, input.file);
-            return script.lines().takeWhile(line -> !session.isOver()).allMatch(feeder::feed) && feeder.finish();
-        };
+        return session -> new LineFeeder(session, input.file).run(new StringReader(script));
     }
 
     private static boolean runPiped(Session session) throws IOException {
-        PipedLines lines = new PipedLines(System.in);
-        LineFeeder feeder = new LineFeeder(session, "<stdin>");
-        String line;
-        while (!session.isOver() && (line = lines.next()) != null) {
-            if (!feeder.feed(line)) {
-                return false;
-            }
+        try {
+            // System.in would ask how much is waiting, which not every pipe can tell.
+            return new LineFeeder(session, "<stdin>").run(TextFiles.reader(new FileInputStream(FileDescriptor.in)));
+        } catch (CharacterCodingException e) {
+            throw new Refusal("standard input is not valid UTF-8");
         }
-        return feeder.finish();
     }
 }

@@ -1,6 +1,5 @@
 package dev.miniwal.cli.internal.sql;
 
-import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +11,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.impl.DumbTerminal;
 import org.junit.jupiter.api.Test;
@@ -55,12 +53,6 @@ class ShellTest {
         assertThat(screen.toString(UTF_8))
                 .containsSubsequence("miniwal=> ", "miniwal=*> ", "miniwal=!> ", "miniwal=> ");
         assertThat(scratch.resolve("history")).content().contains("rollback;");
-    }
-
-    @Test
-    void aPipeMayCarryUtf16() throws IOException {
-        PipedLines lines = new PipedLines(new ByteArrayInputStream("Ċ one\r\ntwo".getBytes(UTF_16)));
-        assertThat(Arrays.asList(lines.next(), lines.next(), lines.next())).containsExactly("Ċ one", "two", null);
     }
 
     private void type(String keys) throws IOException {

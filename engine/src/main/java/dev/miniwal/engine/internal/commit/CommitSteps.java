@@ -2,7 +2,7 @@ package dev.miniwal.engine.internal.commit;
 
 /** The two steps of a commit that depend on the state. */
 public interface CommitSteps {
-    /** Inserts whatever is left of the transaction, ending with its COMMIT, and returns the end of that. */
+    /** Inserts whatever is left of the transaction, ending with its COMMIT, and returns the end of that; or 0 to call it off. */
     default long log(TransactionWriter transaction) {
         return transaction.insertCommit();
     }

@@ -46,7 +46,7 @@ public final class TransactionWriter {
     /**
      * Log, flush, mark, in that order: nobody may see a commit that a crash could still take back.
      *
-     * @return the end of the COMMIT record
+     * @return the end of the COMMIT record, or 0 if the steps called it off
      */
     public long commit(Settings settings, CommitSteps steps) {
         int entered = path.interlock().enter();
@@ -62,6 +62,9 @@ public final class TransactionWriter {
     private long logFlushAndMark(Settings settings, CommitSteps steps) {
         try {
             long commitEndLsn = steps.log(this);
+            if (commitEndLsn == 0) {
+                return 0;
+            }
             host.injectionPoints().reach(InjectionPoint.COMMIT_BEFORE_FLUSH);
             boolean synchronous =
                     settings.get(EngineSettings.SYNCHRONOUS_COMMIT).waitsForFlush();

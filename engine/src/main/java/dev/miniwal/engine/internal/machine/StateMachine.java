@@ -10,6 +10,7 @@ import dev.miniwal.engine.state.Change;
 import dev.miniwal.engine.state.Decoder;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.engine.state.Encoder;
+import dev.miniwal.engine.state.Precondition;
 import dev.miniwal.engine.state.RecordType;
 import dev.miniwal.engine.state.StateContext;
 import dev.miniwal.host.spi.Host;
@@ -49,9 +50,14 @@ public final class StateMachine implements DurableState {
     /** Room for a record's header, its list of parts and its type's name. */
     private static final long MAX_OVERHEAD_BYTES = 512;
 
-    private record Registered(ByteBuffer head, Decoder redo) {}
+    private record Registered(ByteBuffer head, RecordType type) {}
 
-    private record Logged(long commitEndLsn, List<ChangePayload> changes) {}
+    private record Logged(long commitEndLsn, List<Change> changes) {}
+
+    /** A precondition that is also told where the last of the pending changes was committed. */
+    interface Test {
+        boolean holds(List<Change> pending, long pendingLsn);
+    }
 
     private final Map<String, Registered> types = new HashMap<>();
     private final Encoder saver;
@@ -59,7 +65,7 @@ public final class StateMachine implements DurableState {
     private @Nullable StateContext context;
 
     /** During replay, the changes of transactions whose COMMIT is still to come. */
-    private final Map<Long, List<ChangePayload>> unfinished = new ConcurrentHashMap<>();
+    private final Map<Long, List<Change>> unfinished = new ConcurrentHashMap<>();
 
     /** Held while a COMMIT is inserted and queued, so that the queue is in the order of the log. */
     private final Mutex orderLock;
@@ -73,7 +79,7 @@ public final class StateMachine implements DurableState {
 
     public StateMachine(List<RecordType> recordTypes, Encoder saver, Decoder loader, Scheduler scheduler) {
         for (RecordType type : recordTypes) {
-            if (types.put(type.name(), new Registered(ByteBuffer.wrap(ChangePayload.head(type.name())), type.redo()))
+            if (types.put(type.name(), new Registered(ByteBuffer.wrap(ChangePayload.head(type.name())), type))
                     != null) {
                 throw new IllegalArgumentException("two record types are named \"" + type.name() + "\"");
             }
@@ -112,12 +118,12 @@ public final class StateMachine implements DurableState {
 
     @Override
     public void redo(LogRecord record, long transactionId) {
-        unfinished.computeIfAbsent(transactionId, id -> new ArrayList<>()).add(ChangePayload.decode(record.data()));
+        unfinished.computeIfAbsent(transactionId, id -> new ArrayList<>()).add(changeIn(record));
     }
 
     @Override
     public void committed(long transactionId, long commitEndLsn) {
-        List<ChangePayload> changes = unfinished.remove(transactionId);
+        List<Change> changes = unfinished.remove(transactionId);
         if (changes != null && commitEndLsn > appliedLsn) {
             apply(new Logged(commitEndLsn, changes));
         }
@@ -128,22 +134,28 @@ public final class StateMachine implements DurableState {
         unfinished.clear();
     }
 
+    /** The change that a record holds. */
+    public static Change changeIn(LogRecord record) {
+        ChangePayload payload = ChangePayload.decode(record.data());
+        ByteBuffer content = payload.content();
+        return new RecordType(payload.typeName(), in -> {})
+                .change(out -> out.write(content.array(), content.arrayOffset(), content.remaining()));
+    }
+
     /** Checks a transaction's changes, and returns the steps that commit them. */
     public CommitSteps stepsFor(List<Change> changes) {
-        List<ChangePayload> payloads = changes.stream().map(this::checked).toList();
+        changes.forEach(this::requireLoggable);
         return new CommitSteps() {
-            /** All the records go in here, inside the interlock, so that none lies before a redo point on its own. */
+            /** All the records go in here, inside the interlock, so that a checkpoint never parts them from their COMMIT. */
             @Override
             public long log(TransactionWriter transaction) {
-                for (ChangePayload change : payloads) {
-                    transaction
-                            .records()
-                            .begin(RecordKind.CHANGE, transaction.id())
-                            .data(typeOf(change).head())
-                            .data(change.content())
-                            .insert();
+                insert(transaction, changes);
+                orderLock.lock();
+                try {
+                    return commitAndQueue(transaction, changes);
+                } finally {
+                    orderLock.unlock();
                 }
-                return insertAndQueue(transaction, payloads);
             }
 
             @Override
@@ -153,7 +165,51 @@ public final class StateMachine implements DurableState {
         };
     }
 
-    private ChangePayload checked(Change change) {
+    public ConditionalCommit stepsFor(Precondition precondition, List<Change> changes) {
+        changes.forEach(this::requireLoggable);
+        return new ConditionalCommit(this, precondition, changes);
+    }
+
+    /** No COMMIT comes between the test and this one. The lock is free again before the flush. */
+    long logIf(Test test, TransactionWriter transaction, List<Change> changes) {
+        orderLock.lock();
+        try {
+            if (!passes(test)) {
+                return 0;
+            }
+            insert(transaction, changes);
+            return commitAndQueue(transaction, changes);
+        } finally {
+            orderLock.unlock();
+        }
+    }
+
+    private boolean passes(Test test) {
+        stateLock.lock();
+        try {
+            List<Change> pending = unapplied.stream()
+                    .flatMap(logged -> logged.changes().stream())
+                    .toList();
+            return test.holds(
+                    pending,
+                    unapplied.stream().mapToLong(Logged::commitEndLsn).max().orElse(0));
+        } finally {
+            stateLock.unlock();
+        }
+    }
+
+    private void insert(TransactionWriter transaction, List<Change> changes) {
+        for (Change change : changes) {
+            transaction
+                    .records()
+                    .begin(RecordKind.CHANGE, transaction.id())
+                    .data(typeOf(change).head())
+                    .data(change.content())
+                    .insert();
+        }
+    }
+
+    private void requireLoggable(Change change) {
         if (!types.containsKey(change.typeName())) {
             throw new IllegalArgumentException("the record type \"" + change.typeName() + "\" is not registered");
         }
@@ -161,22 +217,16 @@ public final class StateMachine implements DurableState {
         if (recordBytes > RecordBuilder.MAX_RECORD_BYTES) {
             throw new RecordTooLargeException(recordBytes);
         }
-        return new ChangePayload(change.typeName(), change.content());
     }
 
-    private long insertAndQueue(TransactionWriter transaction, List<ChangePayload> changes) {
-        orderLock.lock();
-        try {
-            long commitEndLsn = transaction.insertCommit();
-            unapplied.add(new Logged(commitEndLsn, changes));
-            return commitEndLsn;
-        } finally {
-            orderLock.unlock();
-        }
+    private long commitAndQueue(TransactionWriter transaction, List<Change> changes) {
+        long commitEndLsn = transaction.insertCommit();
+        unapplied.add(new Logged(commitEndLsn, changes));
+        return commitEndLsn;
     }
 
     /** A flush covers every earlier commit too, so whoever wakes first applies those, and nobody waits for a turn. */
-    private void applyUpTo(long lsn) {
+    void applyUpTo(long lsn) {
         stateLock.lock();
         try {
             while (appliedLsn < lsn) {
@@ -192,8 +242,8 @@ public final class StateMachine implements DurableState {
     }
 
     private void apply(Logged transaction) {
-        for (ChangePayload change : transaction.changes()) {
-            decode(typeOf(change).redo(), change.content(), change.typeName());
+        for (Change change : transaction.changes()) {
+            decode(typeOf(change).type().redo(), change.content(), change.typeName());
         }
         appliedLsn = transaction.commitEndLsn();
     }
@@ -229,7 +279,7 @@ public final class StateMachine implements DurableState {
         }
     }
 
-    private Registered typeOf(ChangePayload change) {
+    private Registered typeOf(Change change) {
         return requireNonNull(types.get(change.typeName()));
     }
 

@@ -10,33 +10,31 @@ import dev.miniwal.engine.settings.ArchiveSettings;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Platform;
 import dev.miniwal.wal.Preallocation;
 import dev.miniwal.wal.SyncMethod;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.format.LogLayout;
 import dev.miniwal.wal.internal.segment.FillMethod;
 import dev.miniwal.wal.internal.write.LogOptions;
 import dev.miniwal.walwriter.internal.Preallocator;
 import dev.miniwal.walwriter.internal.WalWriter;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** Picks each part's options from the settings. */
 public final class Options {
-    /** What PostgreSQL arrives at for its default {@code shared_buffers}. */
-    private static final long AUTOMATIC_BUFFER_BYTES = 4 << 20;
 
     private static final long MAX_BUFFER_BYTES = 1 << 30;
 
     private Options() {}
 
-    public static LogOptions log(Supplier<Settings> settings, LogLayout layout, BooleanSupplier backupRuns) {
-        long wanted = settings.get().get(EngineSettings.WAL_BUFFERS);
-        long bytes = wanted < 0
-                ? Math.min(AUTOMATIC_BUFFER_BYTES, layout.segmentSize())
-                : Math.min(wanted, MAX_BUFFER_BYTES);
+    public static LogOptions log(Supplier<Settings> settings, BooleanSupplier backupRuns) {
+        long bytes = Math.min(settings.get().get(EngineSettings.WAL_BUFFERS), MAX_BUFFER_BYTES);
         // A backup can copy a page while it is being written, which tears it just as a power cut does.
         return new LogOptions(
                 (int) bytes,
@@ -45,8 +43,10 @@ public final class Options {
     }
 
     private static SyncMethod syncMethod(Settings settings) {
-        // With fsync off, a method that syncs by a call is the one that then does nothing.
-        return settings.get(EngineSettings.FSYNC) ? settings.get(EngineSettings.WAL_SYNC_METHOD) : SyncMethod.FDATASYNC;
+        // With fsync off, a method that syncs by a call is the one that then does nothing. On macOS only a call is
+        // safe.
+        boolean byCall = !settings.get(EngineSettings.FSYNC) || Platform.CURRENT == Platform.MACOS;
+        return byCall ? SyncMethod.FDATASYNC : settings.get(EngineSettings.WAL_SYNC_METHOD);
     }
 
     public static FillMethod fill(Settings settings) {
@@ -96,10 +96,17 @@ public final class Options {
                 : new ArchiveCommand(host, root, command);
     }
 
-    /** Where recovery finds them, if the settings name a place. */
-    public static Optional<ArchiveSource> archiveSource(Settings settings, Host host, Path root) {
-        String command = settings.get(ArchiveSettings.RESTORE_COMMAND);
-        String directory = settings.get(ArchiveSettings.ARCHIVE_DIRECTORY);
+    /** Where recovery finds them, if the settings name a place. It follows a reload. */
+    public static Supplier<Optional<ArchiveSource>> archiveSource(Supplier<Settings> settings, Host host, Path root) {
+        Map<List<String>, Optional<ArchiveSource>> made = new HashMap<>();
+        return () -> made.computeIfAbsent(
+                List.of(
+                        settings.get().get(ArchiveSettings.RESTORE_COMMAND),
+                        settings.get().get(ArchiveSettings.ARCHIVE_DIRECTORY)),
+                place -> archiveSource(place.get(0), place.get(1), host, root));
+    }
+
+    private static Optional<ArchiveSource> archiveSource(String command, String directory, Host host, Path root) {
         if (!command.isEmpty()) {
             return Optional.of(new RestoreCommand(host, root, command));
         }

@@ -29,6 +29,7 @@ import dev.miniwal.wal.internal.read.LogEnd;
 import dev.miniwal.wal.internal.segment.SegmentDirectory;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,7 +45,7 @@ public final class ArchiveRecovery {
     public record Context(
             Host host,
             DataFiles files,
-            Settings settings,
+            Supplier<Settings> settings,
             ControlFile control,
             DurableState state,
             TransactionIds ids,
@@ -67,7 +68,8 @@ public final class ArchiveRecovery {
     private int passedOverTimeline;
 
     private ArchiveRecovery(Context context, Shelves shelves, Route route, TimelineHistory history, Redo redo) {
-        boolean archivesAgain = context.settings().get(ArchiveSettings.ARCHIVE_MODE) == ArchiveSettings.Mode.ALWAYS;
+        boolean archivesAgain =
+                context.settings().get().get(ArchiveSettings.ARCHIVE_MODE) == ArchiveSettings.Mode.ALWAYS;
         this.context = context;
         this.disk = context.host().disk();
         this.shelves = shelves;
@@ -103,8 +105,8 @@ public final class ArchiveRecovery {
         Redo redo = new Redo(host, context.state());
         redo.requireRightState(files, context.control().data());
         context.state().open(stateContext);
-        Route route =
-                Route.plan(host, files, context.settings(), context.control().data());
+        Route route = Route.plan(
+                host, files, context.settings().get(), context.control().data());
         TimelineHistory history = route.chooseHistory(shelves, wantedTimeline(context));
 
         if (!route.standby()) {
@@ -123,7 +125,10 @@ public final class ArchiveRecovery {
     }
 
     private static String wantedTimeline(Context context) {
-        return context.settings().get(ArchiveSettings.RECOVERY_TARGET_TIMELINE).orElse("latest");
+        return context.settings()
+                .get()
+                .get(ArchiveSettings.RECOVERY_TARGET_TIMELINE)
+                .orElse("latest");
     }
 
     private void prepare() {

@@ -4,6 +4,7 @@ import dev.miniwal.checkpointer.internal.ControlData;
 import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.engine.spi.text.TextFiles;
 import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Platform;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.LogLayout;
@@ -35,7 +36,7 @@ public record BackupLabel(long redoLsn, long checkpointLsn, int timeline, String
         if (!disk.exists(files.backupLabel())) {
             return Optional.empty();
         }
-        String text = TextFiles.decode(disk.read(files.backupLabel()));
+        String text = TextFiles.decode(disk.read(files.backupLabel()), files.backupLabel());
         Function<String, String> required = pattern -> field(text, pattern)
                 .orElseThrow(() -> new WalException("\"" + files.backupLabel()
                         + "\" is damaged: it has no valid line for " + pattern.substring(0, pattern.indexOf(':'))));
@@ -58,10 +59,13 @@ public record BackupLabel(long redoLsn, long checkpointLsn, int timeline, String
     private static String placeOf(Disk disk, DataFiles files) {
         return disk.perform("look up", files.control(), () -> {
             // A backup is often restored to the original's path. Its files are new ones all the same.
-            boolean hasInodes =
-                    files.root().getFileSystem().supportedFileAttributeViews().contains("unix");
-            String inode = hasInodes ? ", inode " + Files.getAttribute(files.control(), "unix:ino") : "";
-            return files.root().toRealPath().toString().replaceAll("\\R", " ") + inode;
+            String identity = "";
+            if (files.root().getFileSystem().supportedFileAttributeViews().contains("unix")) {
+                identity = ", inode " + Files.getAttribute(files.control(), "unix:ino");
+            } else if (Platform.of(files.root()) == Platform.WINDOWS) {
+                identity = ", created " + Files.getAttribute(files.control(), "creationTime");
+            }
+            return files.root().toRealPath().toString().replaceAll("\\R", " ") + identity;
         });
     }
 

@@ -6,11 +6,16 @@ import dev.miniwal.wal.internal.format.LogLayout;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** The two places where recovery looks for a file: first the archive, whose files are complete, then {@code pg_wal}. */
-record Shelves(Disk disk, Path wal, Optional<ArchiveSource> archive) {
+record Shelves(Disk disk, Path wal, Supplier<Optional<ArchiveSource>> source) {
+    Optional<ArchiveSource> archive() {
+        return source.get();
+    }
+
     Optional<Path> archived(String name) {
-        return archive.flatMap(source -> source.fetch(name));
+        return archive().flatMap(archive -> archive.fetch(name));
     }
 
     Optional<Path> local(String name) {
@@ -26,7 +31,7 @@ record Shelves(Disk disk, Path wal, Optional<ArchiveSource> archive) {
 
     /** The highest timeline of which there is any sign, counting up from a known one. */
     int newestTimeline(int known) {
-        int newest = archive.flatMap(ArchiveSource::list).stream()
+        int newest = archive().flatMap(ArchiveSource::list).stream()
                 .flatMap(List::stream)
                 .filter(name -> LogLayout.isHistoryName(name) || LogLayout.isSegmentName(name))
                 .mapToInt(LogLayout::timelineOf)

@@ -31,7 +31,10 @@ record TimelineHistory(int timeline, List<Ancestor> ancestors) {
 
     static TimelineHistory parse(int timeline, byte[] file) {
         List<Ancestor> ancestors = new ArrayList<>();
-        List<String> lines = TextFiles.decode(file).lines().map(String::strip).toList();
+        List<String> lines = TextFiles.decode(file, fileName(timeline))
+                .lines()
+                .map(String::strip)
+                .toList();
         for (int number = 1; number <= lines.size(); number++) {
             String line = lines.get(number - 1);
             if (line.isEmpty() || line.startsWith("#")) {

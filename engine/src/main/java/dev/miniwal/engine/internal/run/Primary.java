@@ -37,8 +37,8 @@ public final class Primary implements Role {
         LogLayout layout = recovered.directory().log().layout();
         SegmentSupply supply = new SegmentSupply(host, recovered.directory(), () -> Options.fill(settings.get()));
         this.parts = parts;
-        this.log = Log.resume(
-                host, supply, Options.log(settings, layout, parts.keepers()::keepsForBackup), recovered.resumeAt());
+        this.log =
+                Log.resume(host, supply, Options.log(settings, parts.keepers()::keepsForBackup), recovered.resumeAt());
 
         CommitInterlock interlock = new CommitInterlock(host);
         WalWriter walWriter = new WalWriter(host, log, () -> Options.walWriter(settings.get()));
@@ -59,6 +59,7 @@ public final class Primary implements Role {
     }
 
     void start(Recovery.Outcome recovered) {
+        parts.archiveQueue().pause(false);
         parts.archiveQueue().prepare();
         parts.slots().syncWhatWasFound();
         parts.ids().continueFrom(recovered.nextXid());

@@ -27,13 +27,15 @@ final class Standby extends BackgroundAgent implements Role {
         super(parts.host());
         this.parts = parts;
         this.becomePrimary = becomePrimary;
+        parts.archiveQueue()
+                .pause(parts.settings().get().get(ArchiveSettings.ARCHIVE_MODE) != ArchiveSettings.Mode.ALWAYS);
         Restartpoints restartpoints = new Restartpoints(
                 host, parts.control(), parts.binding(), parts.housekeeping(), parts::checkpointOptions);
         this.recovery = ArchiveRecovery.begin(
                 new ArchiveRecovery.Context(
                         host,
                         parts.files(),
-                        parts.settings().get(),
+                        parts.settings(),
                         parts.control(),
                         parts.state(),
                         parts.ids(),

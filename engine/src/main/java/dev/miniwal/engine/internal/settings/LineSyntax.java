@@ -61,9 +61,7 @@ final class LineSyntax {
         Matcher quoted = QUOTED.matcher(rest);
         Matcher bare = BARE.matcher(rest);
         if (quoted.lookingAt() && endsLine(rest, quoted)) {
-            if (quoted.group(1).contains("\uFFFD")) {
-                throw error("the value of " + name + " is not valid UTF-8", "Save the file as UTF-8.");
-            }
+
             return ESCAPE.matcher(quoted.group(1)).replaceAll(escape -> Matcher.quoteReplacement(unescape(escape)));
         }
         if (bare.lookingAt() && endsLine(rest, bare)) {

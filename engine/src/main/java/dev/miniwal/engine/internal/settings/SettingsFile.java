@@ -1,8 +1,11 @@
 package dev.miniwal.engine.internal.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.SettingException.Kind;
 import dev.miniwal.engine.spi.text.TextFiles;
+import dev.miniwal.wal.WalException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -50,7 +53,9 @@ final class SettingsFile {
         }
         List<String> lines;
         try {
-            lines = TextFiles.decodeLeniently(Files.readAllBytes(file)).lines().toList();
+            lines = TextFiles.decode(Files.readAllBytes(file), file).lines().toList();
+        } catch (WalException notText) {
+            throw new SettingException(Kind.SYNTAX, requireNonNull(notText.getMessage()), null);
         } catch (IOException e) {
             throw unreadable(file, includedAt, e);
         }

@@ -4,7 +4,6 @@ import static dev.miniwal.engine.settings.EngineSettings.MAX_WAL_SIZE;
 import static dev.miniwal.engine.settings.EngineSettings.MIN_WAL_SIZE;
 import static dev.miniwal.engine.settings.EngineSettings.WAL_BUFFERS;
 import static dev.miniwal.engine.settings.EngineSettings.WAL_SEGMENT_SIZE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Setting;
@@ -13,7 +12,6 @@ import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.SettingException.Kind;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.settings.Unit;
-import dev.miniwal.engine.spi.text.TextFiles;
 import dev.miniwal.host.spi.Loggers;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,6 +37,9 @@ public final class SettingsLoader {
 
     private static final Logger LOG = Loggers.of(SettingsLoader.class);
     private static final long MIN_WAL_BUFFERS = 32 * 1024;
+
+    /** What PostgreSQL arrives at for its default {@code shared_buffers}. */
+    private static final long AUTOMATIC_WAL_BUFFERS = 4 << 20;
 
     private final Path directory;
     private final List<Setting<?>> declared;
@@ -166,6 +167,9 @@ public final class SettingsLoader {
         if (setting.equals(WAL_SEGMENT_SIZE)) {
             return new Value<>(WAL_SEGMENT_SIZE, segmentSize, Origin.DEFAULT, false);
         }
+        if (setting.equals(WAL_BUFFERS)) {
+            return walBuffers(-1, Origin.DEFAULT);
+        }
         Value<?> value = Value.defaultOf(setting);
         return isUnderTwoSegments(value) ? Value.parse(setting, twoSegments(), Origin.DEFAULT) : value;
     }
@@ -180,8 +184,8 @@ public final class SettingsLoader {
                         "bad value for " + setting + ": " + value.show() + " is less than two segments",
                         "The least for this directory is " + twoSegments() + ".");
             }
-            if (setting.equals(WAL_BUFFERS) && value.value() instanceof Long size && size >= 0) {
-                return new Value<>(WAL_BUFFERS, Math.max(size, MIN_WAL_BUFFERS), assignment.origin(), false);
+            if (setting.equals(WAL_BUFFERS) && value.value() instanceof Long size) {
+                return walBuffers(size, assignment.origin());
             }
             return value;
         } catch (SettingException e) {
@@ -189,9 +193,23 @@ public final class SettingsLoader {
         }
     }
 
+    private Value<Long> walBuffers(long wanted, Origin origin) {
+        long bytes = wanted < 0 ? Math.min(AUTOMATIC_WAL_BUFFERS, segmentSize) : Math.max(wanted, MIN_WAL_BUFFERS);
+        // The buffers lie outside the heap, where the JVM by default allows as much again.
+        long room = Runtime.getRuntime().maxMemory() / 10 * 9;
+        if (bytes > room) {
+            throw new SettingException(
+                    Kind.BAD_VALUE,
+                    "bad value for wal_buffers: " + WAL_BUFFERS.show(bytes) + " is more than the " + (room >> 20)
+                            + "MB that this JVM has room for",
+                    "Lower it, or raise -Xmx.");
+        }
+        return new Value<>(WAL_BUFFERS, bytes, origin, false);
+    }
+
     /** A line that the next start cannot read would keep the directory shut. */
     private static void requireReadable(Setting<?> setting, String value) {
-        String saved = TextFiles.decode((setting + " = " + LineSyntax.quote(value)).getBytes(UTF_8));
+        String saved = setting + " = " + LineSyntax.quote(value);
         try {
             LineSyntax.parse(saved, Origin.OVERRIDE);
         } catch (SettingException e) {

@@ -5,6 +5,7 @@ import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.internal.format.LogLayout;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -12,7 +13,18 @@ import java.nio.file.attribute.BasicFileAttributes;
 /** The names in a data directory. */
 public record DataFiles(Path root) {
     public DataFiles {
-        root = root.toAbsolutePath();
+        root = absolute(root);
+    }
+
+    /** Under an ASCII locale Java misreads an accent in the working directory's name, and would work somewhere else. */
+    public static Path absolute(Path path) {
+        if (!path.isAbsolute()
+                && path.getFileSystem().equals(FileSystems.getDefault())
+                && System.getProperty("user.dir").contains("\uFFFD")) {
+            throw new WalException(
+                    "the working directory's name has characters that this locale cannot read; try LC_ALL=C.UTF-8");
+        }
+        return path.toAbsolutePath();
     }
 
     public Path wal() {

@@ -61,14 +61,12 @@ class SettingsLoaderTest {
     }
 
     @Test
-    void aFileMayBeInUtf16OrHaveLegacyBytesInComments() throws IOException {
+    void aFileMayBeInUtf16AndNotInALegacyCodePage() throws IOException {
         Files.writeString(directory.resolve("miniwal.conf"), "greeting = 'olá'\r\n", UTF_16);
-        Files.writeString(directory.resolve("miniwal.auto.conf"), "fsync = off # olá", ISO_8859_1);
         assertThat(loader().load().get(GREETING)).isEqualTo("olá");
-        assertThat(loader().load().get(FSYNC)).isFalse();
 
         Files.writeString(directory.resolve("miniwal.conf"), "greeting = 'olá'", ISO_8859_1);
-        assertThatThrownBy(loader()::load).hasMessageContaining("line 1: the value of greeting is not valid UTF-8");
+        assertThatThrownBy(loader()::load).hasMessageContaining("miniwal.conf: line 1 is not valid UTF-8");
     }
 
     @Test
@@ -133,7 +131,7 @@ class SettingsLoaderTest {
         Settings after = loader().reload(before);
 
         assertThat(shown(after, "fsync", "max_wal_size", "wal_buffers", "greeting"))
-                .containsExactly("on", "2GB", "-1", "hello");
+                .containsExactly("on", "2GB", "4MB", "hello");
         assertThat(row(after, "wal_buffers").pendingRestart()).isTrue();
         conf("");
         assertThat(row(loader().reload(after), "wal_buffers").pendingRestart()).isFalse();

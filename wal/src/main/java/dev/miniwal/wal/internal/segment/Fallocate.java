@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import net.openhft.posix.OpenFlag;
-import net.openhft.posix.PosixAPI;
+import jnr.ffi.LibraryLoader;
 import org.slf4j.Logger;
 
 /**
@@ -18,6 +18,7 @@ final class Fallocate {
     private static final Logger LOG = Loggers.of(Fallocate.class);
     private static final String ATTRIBUTE_VIEW = "space";
     private static final String RESERVED_ATTRIBUTE = ATTRIBUTE_VIEW + ":reserved";
+    private static final int O_WRONLY = 1;
     private static final int ENOSPC = 28;
 
     private final AtomicBoolean warned = new AtomicBoolean();
@@ -32,9 +33,9 @@ final class Fallocate {
                 callNatively(file, bytes);
             }
         } catch (RuntimeException | LinkageError e) {
-            obstacle = e.toString();
+            obstacle = Objects.toString(e.getMessage(), e.toString());
         }
-        // Where the library finds no native code it does nothing and reports success, so look at the result.
+
         boolean reserved = Files.size(file) == bytes;
         if (!reserved && !warned.getAndSet(true)) {
             LOG.warn("wal_init_fallocate cannot work here ({}); segments are zero-filled instead", obstacle);
@@ -42,22 +43,36 @@ final class Fallocate {
         return reserved;
     }
 
+    /** Not {@code posix_fallocate}: where the file system has no such call, that writes to each block and says nothing. */
     private static void callNatively(Path file, long bytes) throws IOException {
-        PosixAPI posix = PosixAPI.posix();
-        int descriptor = posix.open(file.toAbsolutePath().toString(), OpenFlag.O_WRONLY, 0);
-        if (descriptor < 0) {
-            throw new UnsupportedOperationException(posix.lastErrorStr());
-        }
+        LibC libc = Native.LIBC;
+        int descriptor = libc.open(file.toAbsolutePath().toString(), O_WRONLY);
         try {
-            if (posix.fallocate(descriptor, 0, 0, bytes) == 0) {
-                return;
+            if (descriptor < 0 || libc.fallocate(descriptor, 0, 0, bytes) != 0) {
+                int error = jnr.ffi.Runtime.getRuntime(libc).getLastError();
+                if (error == ENOSPC) {
+                    throw new IOException(libc.strerror(error));
+                }
+                throw new UnsupportedOperationException(libc.strerror(error));
             }
-            if (posix.lastError() == ENOSPC) {
-                throw new IOException(posix.strerror(ENOSPC));
-            }
-            throw new UnsupportedOperationException(posix.lastErrorStr());
         } finally {
-            posix.close(descriptor);
+            libc.close(descriptor);
         }
+    }
+
+    /** It is public for the library that implements it. */
+    public interface LibC {
+        int open(String path, int flags);
+
+        int fallocate(int descriptor, int mode, long offset, long length);
+
+        int close(int descriptor);
+
+        String strerror(int error);
+    }
+
+    private static final class Native {
+        static final LibC LIBC =
+                LibraryLoader.create(LibC.class).failImmediately().load("c");
     }
 }

@@ -3,10 +3,10 @@ package dev.miniwal.cli.internal.experiment.rig;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
-import dev.miniwal.wal.DiskException;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Environment;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -96,11 +96,7 @@ public final class RealDisk implements Testbed {
 
     /** Otherwise the next trial's first sync would pay for this one's deletions. */
     private void settle() {
-        try (FileChannel directory = FileChannel.open(folder)) {
-            directory.force(true);
-        } catch (IOException e) {
-            throw new DiskException("sync", folder, e);
-        }
+        new Host(Environment.system()).disk().syncDirectory(folder);
     }
 
     /** Makes the trial fail, and keeps the JVM alive until the thread that ran it has cleaned up. */

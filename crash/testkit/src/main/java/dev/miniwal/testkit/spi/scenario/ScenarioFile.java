@@ -1,9 +1,11 @@
 package dev.miniwal.testkit.spi.scenario;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.miniwal.engine.spi.text.TextFiles;
 import dev.miniwal.testkit.spi.step.Step;
+import dev.miniwal.wal.WalException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,9 +29,9 @@ public record ScenarioFile(String name, List<String> lines, List<Entry> entries,
         byte[] bytes = Files.readAllBytes(file);
         String text;
         try {
-            text = TextFiles.decode(bytes);
-        } catch (IllegalArgumentException notText) {
-            throw new ScenarioException(file + ": " + notText.getMessage());
+            text = TextFiles.decode(bytes, file);
+        } catch (WalException notText) {
+            throw new ScenarioException(requireNonNull(notText.getMessage()));
         }
         return parse(file.toString(), text);
     }

@@ -4,9 +4,11 @@ import static java.net.HttpURLConnection.HTTP_BAD_REQUEST;
 import static java.net.HttpURLConnection.HTTP_ENTITY_TOO_LARGE;
 import static java.net.HttpURLConnection.HTTP_OK;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpExchange;
 import dev.miniwal.engine.spi.text.TextFiles;
+import dev.miniwal.wal.WalException;
 import java.io.IOException;
 import java.io.OutputStream;
 
@@ -29,9 +31,9 @@ record Call(HttpExchange exchange) {
             throw new Rejection(HTTP_ENTITY_TOO_LARGE, "A scenario may have " + MOST_MEGABYTES + " MB at most.");
         }
         try {
-            return TextFiles.decode(body);
-        } catch (IllegalArgumentException notText) {
-            throw new Rejection(HTTP_BAD_REQUEST, "This is no scenario: " + notText.getMessage());
+            return TextFiles.decode(body, "This is no scenario");
+        } catch (WalException notText) {
+            throw new Rejection(HTTP_BAD_REQUEST, requireNonNull(notText.getMessage()));
         }
     }
 
