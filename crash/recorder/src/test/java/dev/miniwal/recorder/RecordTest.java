@@ -64,7 +64,7 @@ class RecordTest extends Workbench {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
         echo x >../t; mv ../t a; rm a               | /a was moved in from
-        mkdir ../wal; ln -s ../wal w; echo x >w/log | /w/log leads by a symbolic link to
+        mkdir ../wal; ln -s ../wal w; cd w; : >log  | /w leads by a symbolic link to
         echo x >../t; ln ../t c                     | /c was linked to a file that is not recorded
         cd ..; rmdir data                           | record the directory above it
         truncate -s 5G a                            | /a is larger than the 4 GiB

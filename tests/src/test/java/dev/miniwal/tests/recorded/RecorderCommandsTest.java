@@ -23,7 +23,7 @@ class RecorderCommandsTest {
     private Recorded careless() throws IOException {
         Path data = Files.createDirectory(folder.resolve("data"));
         Files.writeString(data.resolve("a"), "old");
-        return Recorded.of(data, "--", "sh", "-c", "printf new 1<>\"$0/a\"; echo saved", data);
+        return Recorded.of(data, "sh", "-c", "printf new 1<>\"$0/a\"; echo saved", data);
     }
 
     private static Program command(Object... words) {

@@ -14,7 +14,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,7 +26,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Runs the command once under strace, and keeps each change under DIR in order with its standard output. What DIR holds now counts as synced. The recording holds the data of those files.",
         footer = "%nExample: miniwal record -D data --out run.recording -- ./workload.sh",
-        sortOptions = false,
+        sortOptions = false, modelTransformer = RecordCommand.OptionsFirst.class,
         showEndOfOptionsDelimiterInUsageHelp = true)
 public final class RecordCommand extends Subcommand {
     @Mixin
@@ -41,6 +43,15 @@ public final class RecordCommand extends Subcommand {
 
     @Parameters(paramLabel = "COMMAND", arity = "1..*", description = "The program and its arguments.")
     List<String> command = new ArrayList<>();
+
+    /** Whatever follows the program's name is the program's, even with no {@code --} before it. */
+    static final class OptionsFirst implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            command.parser().stopAtPositional(true);
+            return command;
+        }
+    }
 
     @Override
     public Integer call() throws InterruptedException, FileSystemException {

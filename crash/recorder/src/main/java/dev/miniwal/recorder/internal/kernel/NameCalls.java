@@ -26,8 +26,6 @@ final class NameCalls {
     private final Tree tree;
     private final Scope scope;
 
-    /** A path as it was written, and where it led. */
-    private record Place(Path written, Path real) {}
 
     NameCalls(Tree tree) {
         this.tree = tree;
@@ -65,7 +63,7 @@ final class NameCalls {
                         c.argument(0).string()));
         calls.put("mknod", (t, c) -> mknod(t, place(t, c, HERE, 0), c.argument(1)));
         calls.put("mknodat", (t, c) -> mknod(t, place(t, c, 0, 1), c.argument(2)));
-        calls.put("link", (t, c) -> link(tree.find(place(t, c, HERE, 0).real), place(t, c, HERE, 1)));
+        calls.put("link", (t, c) -> link(tree.find(place(t, c, HERE, 0)), place(t, c, HERE, 1)));
         calls.put("linkat", (t, c) -> link(node(t, c, 0, 1, c.has("AT_SYMLINK_FOLLOW")), place(t, c, 2, 3)));
         calls.put("unlink", (t, c) -> delete(place(t, c, HERE, 0)));
         calls.put("rmdir", (t, c) -> delete(place(t, c, HERE, 0)));
@@ -107,14 +105,15 @@ final class NameCalls {
                 : scope.real(file.node.path());
     }
 
-    private Place place(Task task, Call call, int directory, int path) throws IOException {
+    /** Where a name is, or is to be. A symbolic link at the end is not followed. */
+    private Path place(Task task, Call call, int directory, int path) throws IOException {
         Path written = written(task, call, directory, path);
         Matcher named = DESCRIPTOR.matcher(written.toString());
         OpenFile base = named.matches() && named.group(3) != null ? fileNamed(task, named) : null;
         if (base != null && base.node != null) {
             written = scope.real(base.node.path()).resolve("." + named.group(3));
         }
-        return new Place(written, tree.resolve(written, false));
+        return tree.resolve(written, false);
     }
 
     private @Nullable Node node(Task task, Call call, int directory, int path, boolean follow) throws IOException {
@@ -147,8 +146,8 @@ final class NameCalls {
         } else if (same == null) {
             file.isLeftOut = scope.inside(shown) != null;
         }
-        if (file.isWritable && shown.isAbsolute()) {
-            tree.checkStaysInside(written, shown);
+        if (file.isWritable) {
+            tree.noteChangeOutside(shown);
         }
         if (flags.has("O_TRUNC")) {
             truncate(file.node, 0);
@@ -168,27 +167,27 @@ final class NameCalls {
         Path real = tree.resolve(written, true);
         real = scope.inside(real) == null ? Path.of(result.string()) : real;
         if (tree.find(real) == null && flags.has("O_CREAT")) {
-            make(task, new Place(written, real), Event.Type.FILE, mode.number(), "");
+            make(task, real, Event.Type.FILE, mode.number(), "");
         }
         return tree.find(real);
     }
 
-    private void make(Task task, Place place, Event.Type type, long mode, String target) throws IOException {
+    private void make(Task task, Path place, Event.Type type, long mode, String target) throws IOException {
         String path = changed(place);
         if (path != null) {
             tree.create(path, type, (int) mode & ~task.home.umask, target);
         }
     }
 
-    private void mknod(Task task, Place place, Text mode) throws IOException {
+    private void mknod(Task task, Path place, Text mode) throws IOException {
         if (mode.has("S_IFREG") || !mode.outline().contains("S_IF")) {
             make(task, place, Event.Type.FILE, mode.number(), "");
         } else {
-            scope.markSpecial(place.real, true);
+            scope.markSpecial(place, true);
         }
     }
 
-    private void link(@Nullable Node node, Place place) throws IOException {
+    private void link(@Nullable Node node, Path place) throws IOException {
         String path = changed(place);
         if (path != null && node != null) {
             tree.link(node, path);
@@ -197,19 +196,19 @@ final class NameCalls {
         }
     }
 
-    private void delete(Place place) throws IOException {
+    private void delete(Path place) throws IOException {
         String path = changed(place);
-        Node node = tree.find(place.real);
-        scope.markSpecial(place.real, false);
+        Node node = tree.find(place);
+        scope.markSpecial(place, false);
         if (path != null && node != null) {
             tree.delete(node, path);
         }
     }
 
-    private void rename(Call call, Place source, Place target) throws IOException {
+    private void rename(Call call, Path source, Path target) throws IOException {
         String from = changed(source);
         String to = changed(target);
-        Node node = tree.find(source.real);
+        Node node = tree.find(source);
         if (call.has("RENAME_EXCHANGE") && (from != null || to != null)) {
             tree.gaps.miss(
                     to == null ? requireNonNull(from) : to,
@@ -221,18 +220,18 @@ final class NameCalls {
         } else if (to != null) {
             tree.gaps.miss(
                     to,
-                    "was moved in from " + source.real + ", which is not recorded; record a directory that holds both");
+                    "was moved in from " + source + ", which is not recorded; record a directory that holds both");
         }
     }
 
     /** The recorded path of a name that a call has made or removed. */
-    private @Nullable String changed(Place place) {
-        if (scope.directory().startsWith(place.real)) {
+    private @Nullable String changed(Path place) {
+        if (scope.directory().startsWith(place)) {
             throw new RecordingException(
-                    "the command removed or renamed " + place.real + " itself; record the directory above it");
+                    "the command removed or renamed " + place + " itself; record the directory above it");
         }
-        tree.checkStaysInside(place.written, place.real);
-        return scope.recorded(place.real);
+        tree.noteChangeOutside(place);
+        return scope.recorded(place);
     }
 
     private void truncate(@Nullable Node file, long size) throws IOException {

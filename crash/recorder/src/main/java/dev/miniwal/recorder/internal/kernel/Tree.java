@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,9 @@ final class Tree {
     final Gaps gaps = new Gaps();
     private final Node root = new Node(InodeDisk.ROOT, Event.Type.DIRECTORY, "");
     private long lastInode = InodeDisk.ROOT;
-    private boolean hasSymlinks;
+
+    /** The places outside that symbolic links lead to, each with the path of its link. */
+    private final Map<Path, String> exits = new HashMap<>();
 
     /** Whose call is being taken in. */
     String issuer = "";
@@ -119,19 +122,23 @@ final class Tree {
         }
     }
 
-    /** Notes a change by a path that begins inside the directory, and that a symbolic link leads out of it. */
-    void checkStaysInside(Path written, Path real) {
-        String path = hasSymlinks ? scope.recorded(written.normalize()) : null;
-        if (path != null && scope.inside(real) == null && !real.startsWith("/dev")) {
-            gaps.miss(path, "leads by a symbolic link to " + real + "; record a directory that holds both");
-        }
+    /** A file that the directory reaches by a symbolic link is part of every state, so a change to it is a gap. */
+    void noteChangeOutside(Path real) {
+        exits.forEach((exit, link) -> {
+            if (real.startsWith(exit) && scope.inside(real) == null) {
+                gaps.miss(link, "leads by a symbolic link to " + real + ", which changed; record a directory that holds both");
+            }
+        });
     }
 
     Node create(String path, Event.Type type, int mode, String target) throws IOException {
         Node node = new Node(++lastInode, type, target);
-        hasSymlinks |= type == Event.Type.SYMLINK;
         Name name = path.equals(Name.NONE.path()) ? Name.NONE : enter(path, node);
         add(new Event.Create(node.inode, name, type, mode & Format.PERMISSIONS, target));
+Path real = type == Event.Type.SYMLINK ? resolve(scope.real(path), true) : scope.directory();
+if (scope.inside(real) == null && (!real.startsWith("/dev") || real.startsWith("/dev/shm"))) {
+exits.put(real, path);
+}
         return node;
     }
 

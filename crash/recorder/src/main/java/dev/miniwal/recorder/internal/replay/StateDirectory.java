@@ -10,6 +10,7 @@ import dev.miniwal.simdisk.spi.InodeDisk;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -81,9 +82,12 @@ public final class StateDirectory {
             Directories.delete(path);
             Files.createDirectory(path);
         }
-        Files.setAttribute(path, "unix:mode", OWNER_ONLY);
+        if (((int) Files.getAttribute(path, "unix:mode") & OWNER_ONLY) != OWNER_ONLY) {
+            Files.setAttribute(path, "unix:mode", OWNER_ONLY);
+        }
         SortedMap<String, Long> entries = disk.list(inode);
-        Set<Path> present = new HashSet<>(Directories.list(path));
+        Set<Path> present = new HashSet<>();
+try (DirectoryStream<Path> listing = Files.newDirectoryStream(path)) { listing.forEach(present::add); }
         for (Map.Entry<String, Long> entry : entries.entrySet()) {
             Path child = path.resolve(entry.getKey());
             boolean isPresent = present.remove(child);
@@ -158,10 +162,17 @@ public final class StateDirectory {
     }
 
     private void setPermissions(Path path, int mode) throws IOException {
-        Files.setAttribute(path, "unix:mode", mode);
+        set(path, "unix:mode", mode, 07777);
         if (canGiveAway) {
-            Files.setAttribute(path, "unix:uid", timeline.origin().user(), NOFOLLOW_LINKS);
-            Files.setAttribute(path, "unix:gid", timeline.origin().group(), NOFOLLOW_LINKS);
+            set(path, "unix:uid", timeline.origin().user(), -1);
+            set(path, "unix:gid", timeline.origin().group(), -1);
+        }
+    }
+
+    /** Looking costs far less than a change, which goes through the file system's journal. */
+    private static void set(Path path, String attribute, int value, int bits) throws IOException {
+        if (((int) Files.getAttribute(path, attribute) & bits) != value) {
+            Files.setAttribute(path, attribute, value);
         }
     }
 }
