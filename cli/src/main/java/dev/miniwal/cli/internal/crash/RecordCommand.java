@@ -13,9 +13,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Stack;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -26,7 +29,8 @@ import picocli.CommandLine.Parameters;
         description =
                 "Runs the command once under strace, and keeps each change under DIR in order with its standard output. What DIR holds now counts as synced. The recording holds the data of those files.",
         footer = "%nExample: miniwal record -D data --out run.recording -- ./workload.sh",
-        sortOptions = false, modelTransformer = RecordCommand.OptionsFirst.class,
+        sortOptions = false,
+        preprocessor = RecordCommand.OptionsFirst.class,
         showEndOfOptionsDelimiterInUsageHelp = true)
 public final class RecordCommand extends Subcommand {
     @Mixin
@@ -45,11 +49,12 @@ public final class RecordCommand extends Subcommand {
     List<String> command = new ArrayList<>();
 
     /** Whatever follows the program's name is the program's, even with no {@code --} before it. */
-    static final class OptionsFirst implements IModelTransformer {
+    static final class OptionsFirst implements IParameterPreprocessor {
         @Override
-        public CommandSpec transform(CommandSpec command) {
+        public boolean preprocess(
+                Stack<String> words, CommandSpec command, ArgSpec argument, Map<String, Object> info) {
             command.parser().stopAtPositional(true);
-            return command;
+            return false;
         }
     }
 

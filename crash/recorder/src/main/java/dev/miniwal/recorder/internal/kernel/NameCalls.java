@@ -26,7 +26,6 @@ final class NameCalls {
     private final Tree tree;
     private final Scope scope;
 
-
     NameCalls(Tree tree) {
         this.tree = tree;
         this.scope = tree.scope;
@@ -219,8 +218,7 @@ final class NameCalls {
             delete(source);
         } else if (to != null) {
             tree.gaps.miss(
-                    to,
-                    "was moved in from " + source + ", which is not recorded; record a directory that holds both");
+                    to, "was moved in from " + source + ", which is not recorded; record a directory that holds both");
         }
     }
 

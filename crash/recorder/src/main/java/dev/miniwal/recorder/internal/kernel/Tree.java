@@ -126,7 +126,9 @@ final class Tree {
     void noteChangeOutside(Path real) {
         exits.forEach((exit, link) -> {
             if (real.startsWith(exit) && scope.inside(real) == null) {
-                gaps.miss(link, "leads by a symbolic link to " + real + ", which changed; record a directory that holds both");
+                gaps.miss(
+                        link,
+                        "leads by a symbolic link to " + real + ", which changed; record a directory that holds both");
             }
         });
     }
@@ -135,10 +137,10 @@ final class Tree {
         Node node = new Node(++lastInode, type, target);
         Name name = path.equals(Name.NONE.path()) ? Name.NONE : enter(path, node);
         add(new Event.Create(node.inode, name, type, mode & Format.PERMISSIONS, target));
-Path real = type == Event.Type.SYMLINK ? resolve(scope.real(path), true) : scope.directory();
-if (scope.inside(real) == null && (!real.startsWith("/dev") || real.startsWith("/dev/shm"))) {
-exits.put(real, path);
-}
+        Path real = type == Event.Type.SYMLINK ? resolve(scope.real(path), true) : scope.directory();
+        if (scope.inside(real) == null && (!real.startsWith("/dev") || real.startsWith("/dev/shm"))) {
+            exits.put(real, path);
+        }
         return node;
     }
 

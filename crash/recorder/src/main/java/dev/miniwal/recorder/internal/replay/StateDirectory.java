@@ -87,7 +87,9 @@ public final class StateDirectory {
         }
         SortedMap<String, Long> entries = disk.list(inode);
         Set<Path> present = new HashSet<>();
-try (DirectoryStream<Path> listing = Files.newDirectoryStream(path)) { listing.forEach(present::add); }
+        try (DirectoryStream<Path> listing = Files.newDirectoryStream(path)) {
+            listing.forEach(present::add);
+        }
         for (Map.Entry<String, Long> entry : entries.entrySet()) {
             Path child = path.resolve(entry.getKey());
             boolean isPresent = present.remove(child);
