@@ -31,7 +31,20 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"demo", "init", "sql", "serve", "experiment", "dump", "controldata", "verify", "salvage"})
+    @ValueSource(
+            strings = {
+                "demo",
+                "init",
+                "sql",
+                "serve",
+                "experiment",
+                "dump",
+                "controldata",
+                "verify",
+                "salvage",
+                "record",
+                "operations"
+            })
     void everyCommandHasHelpAndItsOptionsAreInTheManual(String command) throws IOException {
         String help = Miniwal.run(command, "--help").success();
 
