@@ -28,6 +28,12 @@ class ScenarioFilesTest {
         return Scenario.testsIn(ROOT.resolve("scenarios"));
     }
 
+    /** These are the files of the first release. Never edit them: every later one must play them as they are. */
+    @TestFactory
+    List<DynamicTest> everyReleasedScenarioPasses() throws IOException {
+        return Scenario.testsIn(ROOT.resolve("crash/testkit/src/test/resources/released-scenarios"));
+    }
+
     /** The scenario passes with the safeguard off. It shows what that prevents only if it goes otherwise with it on. */
     @ParameterizedTest
     @EnumSource
