@@ -16,7 +16,7 @@ import javax.sql.DataSource;
             "insert into accounts values (1, 100), (2, 0)"
         })
 class BankTest {
-    /** Runs once for each disk operation that the transfers cause, with the power cut there. */
+    /** Runs once for each disk operation and each promise, with the power cut there. */
     @CrashTest(check = "theBooksAreRight")
     void payTwice(DataSource source, Promises<Long> promises) throws SQLException {
         Bank bank = new Bank(source);

@@ -1,9 +1,13 @@
 package dev.miniwal.testkit.junit;
 
+import dev.miniwal.database.spi.StatementListener;
+import dev.miniwal.testkit.spi.extension.Surroundings;
+import dev.miniwal.testkit.spi.relay.Switchboard;
+import java.util.Collections;
+import dev.miniwal.testkit.junit.internal.TestScheduler;
 import dev.miniwal.database.Database;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.simdisk.SimDisk;
-import dev.miniwal.testkit.junit.internal.Repeatable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
@@ -53,12 +57,20 @@ final class Blueprint {
         });
     }
 
+    /** As Maven's {@code -Dtest} takes it. */
+    String testName() {
+        String type = test.getRequiredTestClass().getName();
+        return type.substring(type.lastIndexOf('.') + 1) + "#" + test.getRequiredTestMethod().getName();
+    }
+
     /** The line of a failure that says how to see it again. */
     String replay(String moreOptions) {
-        String type = test.getRequiredTestClass().getName();
-        return "Seed " + seed + ", profile " + simulated.profile() + ". To replay: mvn test -Dtest='"
-                + type.substring(type.lastIndexOf('.') + 1) + "#"
-                + test.getRequiredTestMethod().getName() + "' -D" + SEED + "=" + seed + moreOptions;
+        return "Seed " + seed + ", profile " + simulated.profile() + ". To replay: mvn test -Dtest='" + testName() + "' -D" + SEED + "=" + seed + moreOptions;
+    }
+
+    /** The port that outlives this test's machines, if it has one. */
+    Optional<Switchboard> switchboard() {
+        return Surroundings.switchboard(test);
     }
 
     /** A machine on a fork of the template. The class's store builds that once, however many threads ask. */
@@ -70,17 +82,23 @@ final class Blueprint {
         SimDisk template = testClass
                 .getStore(Namespace.create(Blueprint.class, test.getRequiredTestClass()))
                 .getOrComputeIfAbsent(simulated, key -> buildTemplate(), SimDisk.class);
-        return machineOn(template.fork(seed));
+        return machineOn(template.fork(seed), switchboard());
     }
 
-    Machine machineOn(SimDisk disk) {
+    Machine machineOn(SimDisk disk, Optional<Switchboard> board) {
         boolean crashTest = AnnotationSupport.isAnnotated(test.getTestMethod(), CrashTest.class);
-        return new Machine(disk, directory -> open(directory, crashTest));
+        return new Machine(disk, (directory, listener) -> open(directory, crashTest, listener), board);
+    }
+
+    SimDisk emptyDisk() {
+        return SimDisk.create(seed, simulated.profile());
     }
 
     private SimDisk buildTemplate() {
         // Repeatable whichever test comes first, so that a replay starts from the same disk.
-        Machine machine = new Machine(SimDisk.create(seed, simulated.profile()), directory -> open(directory, true));
+        SimDisk disk = Surroundings.startingDisk(test).map(start -> start.fork(seed)).orElseGet(this::emptyDisk);
+disk.setProfile(simulated.profile());
+Machine machine = new Machine(disk, (directory, listener) -> open(directory, true, listener), Optional.empty());
         try {
             for (String sql : simulated.sql()) {
                 try (Connection connection = machine.database().connect()) {
@@ -97,8 +115,8 @@ final class Blueprint {
     }
 
     private List<Method> templateMethods() {
-        List<Class<?>> outermostFirst = new ArrayList<>(test.getEnclosingTestClasses());
-        outermostFirst.add(test.getRequiredTestClass());
+        List<Class<?>> outermostFirst = new ArrayList<>(outwards(test).flatMap(context -> context.getTestClass().stream()).distinct().toList());
+Collections.reverse(outermostFirst);
         List<Method> methods = outermostFirst.stream()
                 .flatMap(type ->
                         AnnotationSupport.findAnnotatedMethods(type, Template.class, HierarchyTraversalMode.TOP_DOWN)
@@ -113,10 +131,11 @@ final class Blueprint {
         return methods;
     }
 
-    private Database open(Path directory, boolean repeatable) {
+    private Database open(Path directory, boolean repeatable, StatementListener listener) {
         Database.Builder builder = Database.builder(directory).segmentMegabytes(1);
         if (repeatable) {
-            Repeatable.configure(builder, seed);
+            boolean walWriter = Stream.of(simulated.settings()).anyMatch(setting -> setting.strip().startsWith("wal_writer_"));
+TestScheduler.configure(builder, seed, walWriter, listener);
         }
         for (String setting : simulated.settings()) {
             String[] parts = setting.split("=", 2);

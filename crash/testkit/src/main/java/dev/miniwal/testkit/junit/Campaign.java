@@ -1,39 +1,45 @@
 package dev.miniwal.testkit.junit;
 
-import dev.miniwal.simdisk.SimDisk;
-import dev.miniwal.simdisk.model.Fault;
-import dev.miniwal.simdisk.model.Operation;
-import dev.miniwal.simdisk.model.Trigger;
-import dev.miniwal.simdisk.model.When;
-import dev.miniwal.testkit.junit.internal.Rehearsal;
-import java.lang.reflect.Method;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.Extension;
-import org.junit.jupiter.api.extension.ExtensionConfigurationException;
-import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.InvocationInterceptor;
 import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
+import dev.miniwal.simdisk.SimDisk;
+import dev.miniwal.testkit.spi.cut.Cutter;
+import dev.miniwal.testkit.spi.cut.Examiner;
+import dev.miniwal.testkit.spi.cut.UserCode;
+import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.ExtensionConfigurationException;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.platform.commons.support.AnnotationSupport;
+import dev.miniwal.testkit.spi.cut.Moment;
+import dev.miniwal.testkit.junit.internal.Deadline;
+import dev.miniwal.testkit.junit.internal.Plan;
 
 /**
- * The runs of one crash test. The first is a rehearsal, which is cut only after its end, and plans the others.
- *
- * <p>Cut number n strikes in place of the body's nth operation. It is injected as a kill, which leaves all that was
- * unsynced in doubt, so that one run of the body yields every state that a power cut there could leave.
+ * The runs of one crash test. The first is cut only after its end, and plans the others. Each of those is cut at its own
+ * nth point. They could be one run, but a check may change what the body keeps in memory.
  */
 final class Campaign {
     private static final String CUT = "miniwal.cut";
+    private static final String PATIENCE = "miniwal.patience";
 
     private final Blueprint blueprint;
     private final CrashTest annotation;
     private final Check check;
-    private final Optional<Long> replayedCut;
-    private final Deque<Run> planned = new ArrayDeque<>();
+    private final Examiner examiner;
+    private final UserCode code;
+    private final Duration patience;
+    private final Optional<Integer> replayedCut;
+    private final Run firstRun;
+    private @Nullable Run nextRun;
 
     Campaign(ExtensionContext test) {
         blueprint = new Blueprint(test);
@@ -45,41 +51,35 @@ final class Campaign {
                             + annotation.states());
         }
         check = new Check(test.getRequiredTestClass(), annotation, blueprint);
-        replayedCut = blueprint.number(CUT);
+        examiner = new Examiner(annotation.states(), blueprint.seed());
+        code = new UserCode(test.getRequiredTestClass());
+        patience = Duration.ofSeconds(positive(PATIENCE).orElse(10));
+        replayedCut = positive(CUT);
+        firstRun = test.getConfigurationParameter(Check.STATE)
+                .<Run>map(Recheck::new)
+                .orElseGet(() -> replayedCut.<Run>map(Replay::new).orElseGet(ToTheEnd::new));
     }
 
-    /** JUnit finishes each run before it asks for the next, so the plan can grow and be dropped as they go. */
+    /** JUnit finishes each run before it asks for the next, so each can name its successor. */
     Stream<TestTemplateInvocationContext> runs() {
-        return Stream.<TestTemplateInvocationContext>iterate(new ToTheEnd(), run -> run != null, run -> planned.poll());
+        return Stream.<TestTemplateInvocationContext>iterate(firstRun, run -> run != null, run -> {
+            Run next = nextRun;
+            nextRun = null;
+            return next;
+        });
     }
 
-    private void plan(Rehearsal rehearsal) {
-        int end = rehearsal.size() + 1;
-        if (end == 1) {
-            throw new AssertionError("The body did no operation on the simulated disk, so there is nothing to cut."
-                    + " It must reach the disk through its Path, Database or other parameters.");
-        }
-        if (replayedCut.isEmpty()) {
-            rehearsal
-                    .sample(annotation.cuts(), blueprint.seed())
-                    .forEach(cut -> planned.add(new CutShort(rehearsal, cut)));
-        } else if (replayedCut.get() < 1 || replayedCut.get() > end) {
-            throw new ExtensionConfigurationException(
-                    CUT + " must be from 1 to " + end + " for this test, not " + replayedCut.get());
-        } else if (replayedCut.get() < end) {
-            planned.add(new CutShort(rehearsal, replayedCut.get().intValue()));
-        }
-    }
-
-    private static List<Operation> operationsAfter(long start, SimDisk disk) {
-        return disk.trace().stream()
-                .filter(operation ->
-                        operation.number() > start && !operation.path().isEmpty())
-                .toList();
+    private Optional<Integer> positive(String name) {
+        return blueprint.number(name).map(number -> {
+            if (number < 1 || number > Integer.MAX_VALUE) {
+                throw new ExtensionConfigurationException(name + " must be from 1 to " + Integer.MAX_VALUE + ", not " + number);
+            }
+            return number.intValue();
+        });
     }
 
     private abstract class Run implements TestTemplateInvocationContext, InvocationInterceptor {
-        abstract void play(Invocation<Void> body, Fixture fixture, Object instance) throws Throwable;
+        abstract void play(Invocation<Void> body, Fixture fixture, ExtensionContext test) throws Throwable;
 
         @Override
         public List<Extension> getAdditionalExtensions() {
@@ -92,23 +92,65 @@ final class Campaign {
                 throws Throwable {
             Fixture fixture = MachineExtension.fixtureOf(test);
             try {
-                play(body, fixture, test.getRequiredTestInstance());
-            } catch (Throwable failure) {
-                planned.clear();
-                throw failure;
+                play(body, fixture, test);
             } finally {
-                // The user's @AfterEach methods may want to tidy up on the disk.
-                fixture.machine().kill();
-                fixture.machine().disk().restart();
+                // The user's @AfterEach methods may want to tidy up on a disk that the body has crashed.
+                SimDisk disk = fixture.machine().disk();
+                if (disk.isDown()) {
+                    disk.restart();
+                }
+                disk.admitCurrentThread();
             }
         }
 
-        void judge(Fixture fixture, Object instance, String moment, int cut) {
-            check.run(fixture, instance, moment, blueprint.replay(" -D" + CUT + "=" + cut));
+        Cutter cutterFor(Fixture fixture) {
+            Cutter cutter = new Cutter(fixture.machine().disk(), code, blueprint.switchboard().orElseThrow(), patience);
+            fixture.machine().onStatement(cutter::starting);
+            fixture.promises().cutBy(cutter);
+            return cutter;
+        }
+
+        void examine(Moment moment, Fixture fixture, ExtensionContext test) {
+            check.examine(examiner, moment, fixture.promises(), test.getRequiredTestInstance(), " -D" + CUT + "=" + moment.place());
+        }
+
+        /** A run that is too short for its cut is cut after its end. */
+        Cutter cutAt(int cut, Invocation<Void> body, Fixture fixture, ExtensionContext test) throws Throwable {
+            Cutter cutter = cutterFor(fixture);
+            AtomicBoolean passed = new AtomicBoolean();
+            AtomicBoolean reached = new AtomicBoolean();
+            try (Deadline deadline = new Deadline(fixture.machine().disk())) {
+                cutter.run(body::proceed, place -> place == cut, moment -> {
+                    reached.set(true);
+                    try {
+                        examine(moment, fixture, test);
+                        passed.set(true);
+                    } finally {
+                        deadline.set(patience);
+                    }
+                });
+            } catch (Throwable failure) {
+                // After its cut the body is only let finish, in a world that the check may have changed.
+                if (!passed.get()) {
+                    throw failure;
+                }
+            }
+            if (!reached.get()) {
+                cutter.cutAfterTheEnd(moment -> examine(moment, fixture, test));
+            }
+            return cutter;
+        }
+
+        void goOn(Plan plan, ExtensionContext test) {
+            plan.next().ifPresentOrElse(cut -> nextRun = new CutShort(plan, cut), () -> {
+                String coverage = plan.coverage(examiner);
+                test.publishReportEntry("miniwal", coverage);
+                // Build tools show no report entries.
+                System.out.println("Crash test " + blueprint.testName() + " passed: " + coverage);
+            });
         }
     }
 
-    /** The rehearsal. */
     private final class ToTheEnd extends Run {
         @Override
         public String getDisplayName(int index) {
@@ -116,57 +158,77 @@ final class Campaign {
         }
 
         @Override
-        void play(Invocation<Void> body, Fixture fixture, Object instance) throws Throwable {
-            SimDisk disk = fixture.machine().disk();
-            long start = disk.operationCount();
-            body.proceed();
-            fixture.machine().kill();
-            disk.assertAllFired();
-            Rehearsal rehearsal = new Rehearsal(operationsAfter(start, disk));
-            plan(rehearsal);
-            int end = rehearsal.size() + 1;
-            if (replayedCut.orElse((long) end) == end) {
-                judge(fixture, instance, "after the body's last operation, #" + disk.operationCount(), end);
-            }
+        void play(Invocation<Void> body, Fixture fixture, ExtensionContext test) throws Throwable {
+            SimDisk start = fixture.machine().disk().fork();
+            Cutter cutter = cutterFor(fixture);
+            cutter.run(body::proceed, place -> false, moment -> {});
+            fixture.machine().disk().assertAllFired();
+            cutter.cutAfterTheEnd(moment -> {
+                examine(moment, fixture, test);
+                check.requireSimulatedData(moment, start, cutter.dataOperations() > 0, fixture.promises(), test.getRequiredTestInstance());
+            });
+            goOn(new Plan(cutter.points(), annotation.cuts(), blueprint.seed()), test);
         }
     }
 
     private final class CutShort extends Run {
-        private final Rehearsal rehearsal;
+        private final Plan plan;
         private final int cut;
 
-        CutShort(Rehearsal rehearsal, int cut) {
-            this.rehearsal = rehearsal;
+        CutShort(Plan plan, int cut) {
+            this.plan = plan;
             this.cut = cut;
         }
 
         @Override
         public String getDisplayName(int index) {
-            return "cut " + cut + " of " + rehearsal.size() + ": "
-                    + rehearsal.operation(cut).describe();
+            return plan.nameOf(cut);
         }
 
         @Override
-        void play(Invocation<Void> body, Fixture fixture, Object instance) throws Throwable {
-            SimDisk disk = fixture.machine().disk();
-            long start = disk.operationCount();
-            Trigger trigger = disk.inject(When.operation(start + cut), Fault.kill());
-            fixture.machine().stayDownOnce(trigger::fired);
-            try {
-                body.proceed();
-            } catch (Throwable failure) {
-                // What a program throws once it has no power is of no interest.
-                if (!trigger.fired()) {
-                    throw new AssertionError("The body passed its first run, but now failed before the cut.", failure);
-                }
+        void play(Invocation<Void> body, Fixture fixture, ExtensionContext test) throws Throwable {
+            plan.ran(cutAt(cut, body, fixture, test));
+            goOn(plan, test);
+        }
+    }
+
+    private final class Replay extends Run {
+        private final int cut;
+
+        Replay(int cut) {
+            this.cut = cut;
+        }
+
+        @Override
+        public String getDisplayName(int index) {
+            return "cut " + cut + " alone";
+        }
+
+        @Override
+        void play(Invocation<Void> body, Fixture fixture, ExtensionContext test) throws Throwable {
+            int end = cutAt(cut, body, fixture, test).points().size() + 1;
+            if (cut > end) {
+                throw new ExtensionConfigurationException(CUT + " must be from 1 to " + end + " for this test, not " + cut);
             }
-            fixture.machine().kill();
-            rehearsal.requireRepeated(operationsAfter(start, disk), cut);
-            judge(
-                    fixture,
-                    instance,
-                    "at #" + (start + cut) + ", " + rehearsal.operation(cut).describe(),
-                    cut);
+        }
+    }
+
+    private final class Recheck extends Run {
+        private final String file;
+
+        Recheck(String file) {
+            this.file = file;
+        }
+
+        @Override
+        public String getDisplayName(int index) {
+            return "the saved state " + file;
+        }
+
+        @Override
+        void play(Invocation<Void> body, Fixture fixture, ExtensionContext test) {
+            body.skip();
+            check.again(Path.of(file), test.getRequiredTestInstance());
         }
     }
 }

@@ -11,11 +11,12 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 
 /**
- * Runs a test's body once to its end, then again for each of its disk operations with the power cut there, and checks
- * what each cut can leave. It stops at the first failure.
+ * Runs a test's body once to its end, and then again for each place where the power can be cut: at each disk operation,
+ * after each promise, and around each effect. The body is held there while each state that the cut can leave is checked.
+ * It stops at the first failure, and a pass says how much it covered.
  *
- * <p>The body and the check take the parameters that {@link Simulated} lists, and {@link Promises}. The body must do the
- * same disk operations in every run. The runs of one test follow one another, though other tests may run beside them.
+ * <p>The body and the check take the parameters that {@link Simulated} lists, and {@link Promises}. The body may use
+ * threads, and need not do the same in every run. The runs follow one another, though other tests may run beside them.
  */
 @Documented
 @Target(ElementType.METHOD)
@@ -26,16 +27,17 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 public @interface CrashTest {
     /**
      * The name of the method that judges a crash state, by throwing if it is wrong. Each state is a new disk, which the
-     * method must reach through its own parameters. A database that it asks for has been recovered.
+     * method reaches through its own parameters, or by the body's {@code DataSource}, URL or pool. A database there has
+     * been recovered. The method runs on a thread of its own, and should leave the test's fields as it finds them.
      */
     String check();
 
-    /** The most operations to cut at. Those of a longer body are sampled by seed. */
+    /** The most places to cut at. Those of a longer body are sampled by seed. */
     int cuts() default Integer.MAX_VALUE;
 
     /**
-     * The most states to check for one cut, at least 2. If it can leave more, they are the two extremes, where all and
-     * none of what was unsynced survives, and a seeded sample of the others.
+     * The most states to check on each side of a cut, at least 2. If there are more, those that find most bugs are
+     * taken: all and none of what was unsynced lost, then each file and operation lost alone and kept alone.
      */
-    int states() default 16;
+    int states() default 64;
 }

@@ -1,5 +1,7 @@
 package dev.miniwal.testkit.junit;
 
+import dev.miniwal.testkit.spi.extension.Surroundings;
+import dev.miniwal.testkit.spi.relay.Switchboard;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
@@ -15,6 +17,13 @@ final class CrashTestExtension implements TestTemplateInvocationContextProvider 
 
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext test) {
-        return new Campaign(test).runs();
+        Campaign campaign = new Campaign(test);
+if (Surroundings.switchboard(test).isPresent()) {
+return campaign.runs();
+}
+// One port for all the runs, so that a pool may be kept from one to the next.
+Switchboard board = new Switchboard();
+Surroundings.setSwitchboard(test, board);
+return campaign.runs().onClose(board::close);
     }
 }

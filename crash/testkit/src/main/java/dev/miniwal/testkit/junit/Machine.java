@@ -1,5 +1,9 @@
 package dev.miniwal.testkit.junit;
 
+import dev.miniwal.database.spi.StatementListener;
+import dev.miniwal.testkit.spi.relay.Switchboard;
+import java.util.Optional;
+import java.util.function.BiFunction;
 import dev.miniwal.database.Database;
 import dev.miniwal.server.Server;
 import dev.miniwal.simdisk.SimDisk;
@@ -25,16 +29,21 @@ public final class Machine {
     private static final Set<Operation.Kind> SYNCS = Set.of(Operation.Kind.SYNC, Operation.Kind.DATASYNC);
 
     private final SimDisk disk;
-    private final Function<Path, Database> opener;
-    private BooleanSupplier beyondRecovery = () -> false;
+    private final BiFunction<Path, StatementListener, Database> opener;
+private final Optional<Switchboard> board;
+private volatile StatementListener statements = sql -> {};
+private volatile @Nullable RuntimeException failureToStart;
     private @Nullable Database database;
-    private @Nullable Server server;
+    private volatile @Nullable Server server;
 
-    Machine(SimDisk disk, Function<Path, Database> opener) {
+    /** With a switchboard, JDBC clients come by way of that. */
+Machine(SimDisk disk, BiFunction<Path, StatementListener, Database> opener, Optional<Switchboard> board) {
         this.disk = disk;
         this.opener = opener;
+this.board = board;
         disk.startTrace();
         Cut.recordCallers(disk);
+board.ifPresent(front -> front.connect(this::port));
     }
 
     /** The disk, for its trace and for faults more exact than those here. */
@@ -59,12 +68,14 @@ public final class Machine {
 
     /** The database's URL for PostgreSQL's driver, on a loopback port. It stays the same through crashes. */
     public String jdbcUrl() {
-        return server().jdbcUrl();
+        String direct = server().jdbcUrl();
+return board.map(Switchboard::jdbcUrl).orElse(direct);
     }
 
     /** Unpooled connections to {@link #jdbcUrl()}. */
     public DataSource dataSource() {
-        return server().dataSource();
+        DataSource direct = server().dataSource();
+return board.map(Switchboard::dataSource).orElse(direct);
     }
 
     /** Ends the program, as SIGKILL does. What it had not synced stays visible, and a later power cut can take it. */
@@ -83,7 +94,6 @@ public final class Machine {
     /** As {@link #cutPower()}, with a say in how much of what was unsynced survives. */
     public synchronized void cutPower(Survival survival) {
         kill();
-        requireOwnCrash();
         disk.cutPower(survival);
         disk.halt();
     }
@@ -104,7 +114,6 @@ public final class Machine {
     /** Kills the program if it still runs, frees the disk's space, and recovers the database if there was one. */
     public synchronized void recover() {
         kill();
-        requireOwnCrash();
         disk.setCapacity(Long.MAX_VALUE);
         disk.restart();
         if (database != null) {
@@ -116,15 +125,22 @@ public final class Machine {
         }
     }
 
-    /** A crash test's body may crash and recover by itself, but must not undo the cut that is being tested. */
-    synchronized void stayDownOnce(BooleanSupplier cut) {
-        beyondRecovery = cut;
+    void onStatement(StatementListener listener) {
+        statements = listener;
     }
 
-    private void requireOwnCrash() {
-        if (beyondRecovery.getAsBoolean()) {
-            throw new IllegalStateException("the crash test has cut the power");
+    /** The server's own port. */
+    int port() {
+        try {
+            return server().port();
+        } catch (RuntimeException e) {
+            failureToStart = e;
+            throw e;
         }
+    }
+
+    Optional<Throwable> failureToStart() {
+        return Optional.ofNullable(failureToStart);
     }
 
     /** Stops cleanly, so that forks of the disk have nothing to recover. */
@@ -135,18 +151,26 @@ public final class Machine {
     }
 
     /** Frees the threads and the port, whatever state the test has left them in. */
-    synchronized void discard() {
-        kill();
-        if (server != null) {
-            server.close();
+    void discard() {
+board.ifPresent(Switchboard::disconnect);
+kill();
+Server started = server;
+        if (started != null) {
+started.close();
         }
     }
 
     private Database open() {
-        return opener.apply(disk.root().resolve("miniwal"));
+        return opener.apply(disk.root().resolve("miniwal"), sql -> statements.starting(sql));
     }
 
-    private synchronized Server server() {
+    /** It takes no lock once the server runs, since a crash test's body may be held with it. */
+private Server server() {
+Server started = server;
+return started != null ? started : startServer();
+}
+
+private synchronized Server startServer() {
         if (server == null) {
             server = Server.start(database());
         }

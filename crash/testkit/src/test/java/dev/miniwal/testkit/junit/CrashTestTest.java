@@ -1,5 +1,6 @@
 package dev.miniwal.testkit.junit;
 
+import java.util.UUID;
 import static dev.miniwal.testkit.junit.MachineTest.add;
 import static dev.miniwal.testkit.junit.MachineTest.notes;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
@@ -22,21 +23,22 @@ import org.junit.jupiter.api.Test;
 
 class CrashTestTest {
     @Test
-    void cutsAtEveryOperationAndAfterTheLast() {
-        assertThat(Launch.method(OnFiles.class, "twoDirectories").passed())
-                .containsExactly("cut after the end", "cut 1 of 2: mkdir /a", "cut 2 of 2: mkdir /b");
+    void cutsAtEveryOperationAndPromiseAndSaysThatThatWasAll() {
+Launch launch = Launch.method(OnFiles.class, "twoRenames");
+
+assertThat(launch.passed()).containsExactly("cut after the end", "cut 1 of 4: rename /x to /a", "cut 2 of 4: after promise \"a\"", "cut 3 of 4: rename /y to /b", "cut 4 of 4: after promise \"b\"");
+assertThat(launch.coverage()).isEqualTo("5 cuts, 16 states. That was all of them.");
     }
 
     @Test
     void theCheckSeesEveryStateWithThePromisesOfItsCut() {
         OnFiles.SEEN.clear();
 
-        Launch.method(OnFiles.class, "twoDirectories").passed();
+        Launch.method(OnFiles.class, "twoRenames").passed();
 
         assertThat(OnFiles.SEEN)
                 .containsExactlyInAnyOrder(
-                        "made [], in doubt [a], found []",
-                        "made [a], in doubt [b], found []",
+                        "made [], in doubt [a], found []", "made [], in doubt [a], found [a]", "made [a], in doubt [], found []", "made [a], in doubt [], found [a]", "made [a], in doubt [b], found [b]", "made [a], in doubt [b], found [a, b]", "made [a], in doubt [b], found []",
                         "made [a], in doubt [b], found [a]",
                         "made [a, b], in doubt [], found []",
                         "made [a, b], in doubt [], found [a]",
@@ -55,7 +57,10 @@ class CrashTestTest {
 
     @Test
     void aSampleFollowsTheSeed() {
-        List<String> runs = Launch.method(OnFiles.class, "sampled").passed();
+        Launch launch = Launch.method(OnFiles.class, "sampled");
+List<String> runs = launch.passed();
+
+assertThat(launch.coverage()).startsWith("4 cuts").contains("a sample: the body has 61 places to cut", "can leave more states");
 
         assertThat(runs)
                 .hasSize(4)
@@ -74,18 +79,35 @@ class CrashTestTest {
         String story = Launch.method(OnFiles.class, "lateSync").failure().getMessage();
 
         assertThat(story)
-                .contains(") returned after #", "CrashTestTest.java:", "write /file 4 bytes", "and the cut came first");
+                .contains(") returned after #", "CrashTestTest.java:", "write /file 4 bytes", "none came before the cut");
         String cut = story.replaceFirst("(?s).* -D(miniwal.cut=\\d+).*", "$1");
         Launch replay = Launch.method(OnFiles.class, "lateSync", cut);
         assertThat(replay.failure()).hasMessage(story);
-        assertThat(replay.results().testEvents().started().count()).isEqualTo(2);
+        assertThat(replay.results().testEvents().started().count()).isEqualTo(1);
     }
 
     @Test
-    void aBodyThatDiffersBetweenRunsIsReported() {
-        assertThat(Launch.method(OnFiles.class, "growing").failure())
-                .hasMessageContainingAll(
-                        "differ between runs, at its operation 2", "The first run did write /file", "growing");
+    void aBodyNeedNotRepeatAndItsLaterOperationsAreCutToo() {
+OnFiles.runs = 0;
+Launch launch = Launch.method(OnFiles.class, "growing");
+
+assertThat(launch.passed()).endsWith("cut 4 of 4");
+assertThat(launch.coverage()).contains("the body's runs differ");
+}
+
+@Test
+void aFailingStateIsSavedWithItsPromisesAndFailsAgainWithoutTheBody() {
+Throwable first = Launch.method(OnFiles.class, "random").failure();
+String option = first.getMessage().replaceFirst("(?s).* -D(miniwal.state=\\S+).*", "$1");
+
+assertThat(Launch.method(OnFiles.class, "random", option).failure()).hasMessage(first.getCause().getMessage());
+assertThat(Launch.method(OnFiles.class, "random", "miniwal.state=pom.xml").failure()).hasMessageContaining("names pom.xml, which cannot be read");
+}
+
+@Test
+void aPromiseNeedsAWriteOfItsOwnOnlyIfTheCheckCannotMissIt() {
+assertThat(Launch.method(OnFiles.class, "keptElsewhere").failure()).hasMessageContainingAll("Promise \"text\" (CrashTestTest.java:", "no write to the simulated disk", "miniwal record");
+assertThat(Launch.method(OnFiles.class, "promisedAfterwards").passed()).isNotEmpty();
     }
 
     @Test
@@ -94,9 +116,9 @@ class CrashTestTest {
         assertThat(Launch.method(OnFiles.class, "misspelt").failure()).hasMessageContaining("named \"nowhere\"");
         assertThat(Launch.method(OnFiles.class, "asking").failure()).hasMessageContaining("must be void");
         assertThat(Launch.method(OnFiles.class, "stale").failure()).hasMessageContaining("its own parameters");
-        assertThat(Launch.method(OnFiles.class, "twoDirectories", "miniwal.cut=9")
+        assertThat(Launch.method(OnFiles.class, "twoRenames", "miniwal.cut=9")
                         .failure())
-                .hasMessage("miniwal.cut must be from 1 to 3 for this test, not 9");
+                .hasMessage("miniwal.cut must be from 1 to 5 for this test, not 9");
     }
 
     @Test
@@ -120,7 +142,7 @@ class CrashTestTest {
     void aStepOfTwoCommitsIsTracedToTheLineThatWasCut() {
         assertThat(Launch.method(OnDatabase.class, "inTwoCommits").failure())
                 .hasMessageContainingAll(
-                        "is in doubt. It got as far as MachineTest.add (MachineTest.java:", "split over two commits");
+                        "is in doubt.", "The body had got as far as MachineTest.add (MachineTest.java:", "from CrashTestTest$OnDatabase.inTwoCommits (CrashTestTest.java:", "split over two commits");
     }
 
     @Disabled("samples")
@@ -130,8 +152,14 @@ class CrashTestTest {
 
         Path bodysRoot;
 
-        @BeforeEach
-        void remember(Path root) {
+        @Template
+static void twoNames(Path root) throws IOException {
+Files.createFile(root.resolve("x"));
+Files.createFile(root.resolve("y"));
+}
+
+@BeforeEach
+void remember(Path root) {
             bodysRoot = root;
         }
 
@@ -141,9 +169,9 @@ class CrashTestTest {
         }
 
         @CrashTest(check = "note")
-        void twoDirectories(Path root, Promises<String> promises) throws IOException {
-            promises.make("a", () -> Files.createDirectory(root.resolve("a")));
-            promises.make("b", () -> Files.createDirectory(root.resolve("b")));
+        void twoRenames(Path root, Promises<String> promises) throws IOException {
+            promises.make("a", () -> Files.move(root.resolve("x"), root.resolve("a"), ATOMIC_MOVE));
+            promises.make("b", () -> Files.move(root.resolve("y"), root.resolve("b"), ATOMIC_MOVE));
         }
 
         @CrashTest(check = "note")
@@ -155,15 +183,42 @@ class CrashTestTest {
         @CrashTest(check = "note", cuts = 3, states = 4)
         void sampled(Path root) throws IOException {
             for (int i = 0; i < 30; i++) {
-                Files.createDirectory(root.resolve("d" + i));
+                Files.writeString(root.resolve("f" + i), "data");
             }
         }
 
         @CrashTest(check = "note")
         void growing(Path root) throws IOException {
-            Files.write(root.resolve("file"), new byte[++runs]);
-            sync(root);
-        }
+            runs++;
+for (int i = 0; i < runs; i++) {
+Files.writeString(root.resolve("file" + i), "data");
+}
+}
+
+record Note(UUID id) {}
+
+@CrashTest(check = "hasEveryNote")
+void random(Path root, Promises<Note> promises) throws IOException {
+Note note = new Note(UUID.randomUUID());
+promises.make(note, () -> Files.writeString(root.resolve(note.id().toString()), "data"));
+}
+
+void hasEveryNote(Path root, Promises<Note> promises) {
+promises.made().forEach(note -> assertThat(root.resolve(note.id().toString())).exists());
+}
+
+@CrashTest(check = "note")
+void keptElsewhere(Path root, Promises<String> promises) throws IOException {
+Files.writeString(root.resolve("marker"), "data");
+promises.make("text", () -> SEEN.add("text"));
+}
+
+@CrashTest(check = "isSaved")
+void promisedAfterwards(Path root, Promises<String> promises) throws IOException {
+sync(Files.writeString(root.resolve("file"), "text"));
+sync(root);
+promises.make("text", () -> {});
+}
 
         void note(Path root, Promises<String> promises) {
             List<String> found = List.of("a", "b").stream()

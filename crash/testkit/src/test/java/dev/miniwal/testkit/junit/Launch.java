@@ -1,5 +1,6 @@
 package dev.miniwal.testkit.junit;
 
+import org.junit.platform.engine.reporting.ReportEntry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
@@ -46,7 +47,12 @@ record Launch(EngineExecutionResults results) {
                 .toList();
     }
 
-    Throwable failure() {
+    /** What a crash test that passed says that it covered. */
+String coverage() {
+return results.allEvents().reportingEntryPublished().map(event -> event.getRequiredPayload(ReportEntry.class).getKeyValuePairs().get("miniwal")).findFirst().orElseThrow();
+}
+
+Throwable failure() {
         assertThat(failures()).hasSize(1);
         return failures().get(0);
     }

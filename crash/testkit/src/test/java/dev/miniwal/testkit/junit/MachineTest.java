@@ -117,7 +117,7 @@ class MachineTest {
                 "junit.jupiter.execution.parallel.config.strategy=fixed",
                 "junit.jupiter.execution.parallel.config.fixed.parallelism=4");
 
-        assertThat(launch.passed()).contains("repetition 8 of 8", "cut after the end", "cut 1 of 1: create /file");
+        assertThat(launch.passed()).contains("repetition 8 of 8", "cut after the end", "cut 1 of 2: create /file");
         assertThat(Shared.SET_UPS).hasValue(1);
     }
 
@@ -142,10 +142,10 @@ class MachineTest {
 
         @CrashTest(check = "untouched")
         void beside(Path root) throws IOException {
-            Files.createFile(root.resolve("file"));
-        }
+            Files.writeString(root.resolve("file"), "data");
+}
 
-        void untouched(Machine machine) {
+void untouched(Machine machine) {
             assertThat(notes(machine)).containsExactly("template");
         }
     }

@@ -15,10 +15,10 @@ class TestingPageTest {
 
     @Test
     void everyExampleIsPartOfATest() throws IOException {
-        String sources = source("NotesTest") + source("MachineTest") + source("CarelessSave");
+        String sources = source("NotesTest") + source("MachineTest") + source("CarelessSave") + source("gallery/Outbox");
 
         assertThat(blocks("java"))
-                .hasSize(3)
+                .hasSize(4)
                 .allSatisfy(example -> assertThat(sources).containsIgnoringWhitespaces(example));
     }
 

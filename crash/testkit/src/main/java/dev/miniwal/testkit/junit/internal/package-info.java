@@ -1,4 +1,4 @@
-/** The parts of a crash test that need no JUnit: where to cut, which states to check, and how to run repeatably. */
+/** The parts of a crash test that need no JUnit: where to cut, the database's threads, and saved states. */
 @NullMarked
 package dev.miniwal.testkit.junit.internal;
 

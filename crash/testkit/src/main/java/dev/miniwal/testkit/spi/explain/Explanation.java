@@ -1,5 +1,6 @@
 package dev.miniwal.testkit.spi.explain;
 
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.simdisk.model.Loss;
@@ -17,19 +18,27 @@ public final class Explanation {
 
     private final Cut cut;
 
-    private Explanation(Cut cut) {
-        this.cut = cut;
+    private final Function<Operation, String> places;
+
+private Explanation(Cut cut, Function<Operation, String> places) {
+this.cut = cut;
+this.places = places;
     }
 
     /** A few lines for each loss. The writes to one file count as one loss, and so do the names of one directory. */
     public static List<String> of(Cut cut) {
+return of(cut, Explanation::placeOf);
+}
+
+/** The same, for a caller that knows more of where each operation came from. */
+public static List<String> of(Cut cut, Function<Operation, String> places) {
         Map<String, List<Loss>> bySync = new LinkedHashMap<>();
         for (Loss loss : cut.losses()) {
             bySync.computeIfAbsent(toSync(loss.operation()), path -> new ArrayList<>())
                     .add(loss);
         }
         List<String> lines = new ArrayList<>();
-        bySync.values().stream().limit(MOST_TOLD).forEach(group -> lines.addAll(new Explanation(cut).tell(group)));
+        bySync.values().stream().limit(MOST_TOLD).forEach(group -> lines.addAll(new Explanation(cut, places).tell(group)));
         if (bySync.size() > MOST_TOLD) {
             lines.add("It also undid changes to " + (bySync.size() - MOST_TOLD) + " more files and directories.");
         }
@@ -43,11 +52,11 @@ public final class Explanation {
         String others = group.size() == 1 ? "" : ", and " + (group.size() - 1) + " more like it";
         List<String> lines = new ArrayList<>(List.of(
                 "The power cut " + verb + " #" + lost.number() + ", " + lost.describe() + others + ".",
-                "  Issued by " + placeOf(lost) + ".",
+                "  Issued by " + places.apply(lost) + ".",
                 "  " + missingSync(lost, first.kind())));
         hastyRename(lost)
                 .ifPresent(rename -> lines.add("  Unsynced, it was renamed to " + rename.target() + " by #"
-                        + rename.number() + ", in " + placeOf(rename) + "."));
+                        + rename.number() + ", in " + places.apply(rename) + "."));
         return lines;
     }
 
@@ -73,9 +82,11 @@ public final class Explanation {
                     : needed + ", and #" + syncs.get(0).number() + " was already under way.";
         }
         Operation sync = failed.get();
-        String which = needed + ". That was #" + sync.number() + ", by " + placeOf(sync);
+        String which = needed + ". That was #" + sync.number() + ", by " + places.apply(sync);
         if (kind == Loss.Kind.SYNC_FAILED) {
-            return which + ". It failed, and the data was not written again.";
+return which + ". It failed, and the " + (lost.kind() == Operation.Kind.WRITE ? "data" : "name") + " was not written again.";
+} else if (String.valueOf(sync.error()).startsWith("ignored")) {
+return which + ". It was " + sync.error() + ".";
         }
         return which
                 + (sync.number() == cut.lastOperation() ? ", and the cut came first." : ", and it did not finish.");
