@@ -1,17 +1,17 @@
 package dev.miniwal.testkit.junit;
 
-import dev.miniwal.database.spi.StatementListener;
-import dev.miniwal.testkit.spi.extension.Surroundings;
-import dev.miniwal.testkit.spi.relay.Switchboard;
-import java.util.Collections;
-import dev.miniwal.testkit.junit.internal.TestScheduler;
 import dev.miniwal.database.Database;
+import dev.miniwal.database.spi.StatementListener;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.simdisk.SimDisk;
+import dev.miniwal.testkit.junit.internal.TestScheduler;
+import dev.miniwal.testkit.spi.extension.Surroundings;
+import dev.miniwal.testkit.spi.relay.Switchboard;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -60,12 +60,14 @@ final class Blueprint {
     /** As Maven's {@code -Dtest} takes it. */
     String testName() {
         String type = test.getRequiredTestClass().getName();
-        return type.substring(type.lastIndexOf('.') + 1) + "#" + test.getRequiredTestMethod().getName();
+        return type.substring(type.lastIndexOf('.') + 1) + "#"
+                + test.getRequiredTestMethod().getName();
     }
 
     /** The line of a failure that says how to see it again. */
     String replay(String moreOptions) {
-        return "Seed " + seed + ", profile " + simulated.profile() + ". To replay: mvn test -Dtest='" + testName() + "' -D" + SEED + "=" + seed + moreOptions;
+        return "Seed " + seed + ", profile " + simulated.profile() + ". To replay: mvn test -Dtest='" + testName()
+                + "' -D" + SEED + "=" + seed + moreOptions;
     }
 
     /** The port that outlives this test's machines, if it has one. */
@@ -96,9 +98,10 @@ final class Blueprint {
 
     private SimDisk buildTemplate() {
         // Repeatable whichever test comes first, so that a replay starts from the same disk.
-        SimDisk disk = Surroundings.startingDisk(test).map(start -> start.fork(seed)).orElseGet(this::emptyDisk);
-disk.setProfile(simulated.profile());
-Machine machine = new Machine(disk, (directory, listener) -> open(directory, true, listener), Optional.empty());
+        SimDisk disk =
+                Surroundings.startingDisk(test).map(start -> start.fork(seed)).orElseGet(this::emptyDisk);
+        disk.setProfile(simulated.profile());
+        Machine machine = new Machine(disk, (directory, listener) -> open(directory, true, listener), Optional.empty());
         try {
             for (String sql : simulated.sql()) {
                 try (Connection connection = machine.database().connect()) {
@@ -115,8 +118,11 @@ Machine machine = new Machine(disk, (directory, listener) -> open(directory, tru
     }
 
     private List<Method> templateMethods() {
-        List<Class<?>> outermostFirst = new ArrayList<>(outwards(test).flatMap(context -> context.getTestClass().stream()).distinct().toList());
-Collections.reverse(outermostFirst);
+        List<Class<?>> outermostFirst = new ArrayList<>(outwards(test)
+                .flatMap(context -> context.getTestClass().stream())
+                .distinct()
+                .toList());
+        Collections.reverse(outermostFirst);
         List<Method> methods = outermostFirst.stream()
                 .flatMap(type ->
                         AnnotationSupport.findAnnotatedMethods(type, Template.class, HierarchyTraversalMode.TOP_DOWN)
@@ -134,8 +140,9 @@ Collections.reverse(outermostFirst);
     private Database open(Path directory, boolean repeatable, StatementListener listener) {
         Database.Builder builder = Database.builder(directory).segmentMegabytes(1);
         if (repeatable) {
-            boolean walWriter = Stream.of(simulated.settings()).anyMatch(setting -> setting.strip().startsWith("wal_writer_"));
-TestScheduler.configure(builder, seed, walWriter, listener);
+            boolean walWriter = Stream.of(simulated.settings())
+                    .anyMatch(setting -> setting.strip().startsWith("wal_writer_"));
+            TestScheduler.configure(builder, seed, walWriter, listener);
         }
         for (String setting : simulated.settings()) {
             String[] parts = setting.split("=", 2);

@@ -1,11 +1,11 @@
 package dev.miniwal.testkit.junit;
 
-import org.junit.jupiter.api.extension.Extension;
-import org.junit.jupiter.api.extension.InvocationInterceptor;
-import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import dev.miniwal.simdisk.SimDisk;
+import dev.miniwal.testkit.junit.internal.Deadline;
+import dev.miniwal.testkit.junit.internal.Plan;
 import dev.miniwal.testkit.spi.cut.Cutter;
 import dev.miniwal.testkit.spi.cut.Examiner;
+import dev.miniwal.testkit.spi.cut.Moment;
 import dev.miniwal.testkit.spi.cut.UserCode;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -15,13 +15,13 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.extension.InvocationInterceptor;
+import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
 import org.junit.platform.commons.support.AnnotationSupport;
-import dev.miniwal.testkit.spi.cut.Moment;
-import dev.miniwal.testkit.junit.internal.Deadline;
-import dev.miniwal.testkit.junit.internal.Plan;
 
 /**
  * The runs of one crash test. The first is cut only after its end, and plans the others. Each of those is cut at its own
@@ -72,7 +72,8 @@ final class Campaign {
     private Optional<Integer> positive(String name) {
         return blueprint.number(name).map(number -> {
             if (number < 1 || number > Integer.MAX_VALUE) {
-                throw new ExtensionConfigurationException(name + " must be from 1 to " + Integer.MAX_VALUE + ", not " + number);
+                throw new ExtensionConfigurationException(
+                        name + " must be from 1 to " + Integer.MAX_VALUE + ", not " + number);
             }
             return number.intValue();
         });
@@ -104,14 +105,20 @@ final class Campaign {
         }
 
         Cutter cutterFor(Fixture fixture) {
-            Cutter cutter = new Cutter(fixture.machine().disk(), code, blueprint.switchboard().orElseThrow(), patience);
+            Cutter cutter = new Cutter(
+                    fixture.machine().disk(), code, blueprint.switchboard().orElseThrow(), patience);
             fixture.machine().onStatement(cutter::starting);
             fixture.promises().cutBy(cutter);
             return cutter;
         }
 
         void examine(Moment moment, Fixture fixture, ExtensionContext test) {
-            check.examine(examiner, moment, fixture.promises(), test.getRequiredTestInstance(), " -D" + CUT + "=" + moment.place());
+            check.examine(
+                    examiner,
+                    moment,
+                    fixture.promises(),
+                    test.getRequiredTestInstance(),
+                    " -D" + CUT + "=" + moment.place());
         }
 
         /** A run that is too short for its cut is cut after its end. */
@@ -165,7 +172,8 @@ final class Campaign {
             fixture.machine().disk().assertAllFired();
             cutter.cutAfterTheEnd(moment -> {
                 examine(moment, fixture, test);
-                check.requireSimulatedData(moment, start, cutter.dataOperations() > 0, fixture.promises(), test.getRequiredTestInstance());
+                check.requireSimulatedData(
+                        moment, start, cutter.dataOperations() > 0, fixture.promises(), test.getRequiredTestInstance());
             });
             goOn(new Plan(cutter.points(), annotation.cuts(), blueprint.seed()), test);
         }
@@ -208,7 +216,8 @@ final class Campaign {
         void play(Invocation<Void> body, Fixture fixture, ExtensionContext test) throws Throwable {
             int end = cutAt(cut, body, fixture, test).points().size() + 1;
             if (cut > end) {
-                throw new ExtensionConfigurationException(CUT + " must be from 1 to " + end + " for this test, not " + cut);
+                throw new ExtensionConfigurationException(
+                        CUT + " must be from 1 to " + end + " for this test, not " + cut);
             }
         }
     }

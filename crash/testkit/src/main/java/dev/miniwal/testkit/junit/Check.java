@@ -1,24 +1,21 @@
 package dev.miniwal.testkit.junit;
 
+import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.testkit.junit.internal.SavedState;
 import dev.miniwal.testkit.spi.cut.Cutter;
 import dev.miniwal.testkit.spi.cut.Examiner;
-import java.io.IOException;
-import java.io.NotSerializableException;
-import java.nio.file.Path;
-import java.sql.SQLTransientConnectionException;
-import java.util.Optional;
-import java.util.stream.Stream;
 import dev.miniwal.testkit.spi.cut.Finding;
 import dev.miniwal.testkit.spi.cut.Moment;
-import dev.miniwal.simdisk.SimDisk;
-import dev.miniwal.simdisk.model.DiskCrashedException;
-import dev.miniwal.testkit.spi.explain.Cut;
-import dev.miniwal.testkit.spi.explain.Explanation;
+import java.io.IOException;
+import java.io.NotSerializableException;
 import java.lang.reflect.Method;
+import java.nio.file.Path;
+import java.sql.SQLTransientConnectionException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
 import org.junit.platform.commons.support.ReflectionSupport;
@@ -46,7 +43,7 @@ final class Check {
                     + "\" in " + testClass.getSimpleName() + " as its check, and there are " + named.size());
         }
         this.method = named.get(0);
-        
+
         this.blueprint = blueprint;
         if (method.getReturnType() != void.class) {
             throw new ExtensionConfigurationException(
@@ -57,7 +54,8 @@ final class Check {
 
     /** Throws the story of the first state that fails. */
     void examine(Examiner examiner, Moment moment, Promises<?> promises, Object instance, String replayOptions) {
-        Optional<Finding> found = examiner.examine(moment, promises.owed(), state -> failureOn(state, moment, promises, instance));
+        Optional<Finding> found =
+                examiner.examine(moment, promises.owed(), state -> failureOn(state, moment, promises, instance));
         if (found.isPresent()) {
             Finding finding = found.get();
             List<String> lines = new ArrayList<>();
@@ -78,9 +76,11 @@ final class Check {
      */
     void requireSimulatedData(Moment moment, SimDisk start, boolean wroteData, Promises<?> promises, Object instance) {
         Promises<?> unwritten = promises.withOnlyUnwrittenMade();
-        if ((!wroteData || !unwritten.made().isEmpty()) && failureOn(start, moment, unwritten, instance).isEmpty()) {
+        if ((!wroteData || !unwritten.made().isEmpty())
+                && failureOn(start, moment, unwritten, instance).isEmpty()) {
             String what = wroteData
-                    ? unwritten.firstMade() + " was made with no write to the simulated disk, and the check passes without any."
+                    ? unwritten.firstMade()
+                            + " was made with no write to the simulated disk, and the check passes without any."
                     : "No data reached the simulated disk, so there is nothing to cut.";
             throw new AssertionError(what + "\n" + USE_THE_PARAMETERS);
         }
@@ -107,7 +107,8 @@ final class Check {
         long operations = state.operationCount();
         int trespasses = moment.trespasses();
         try {
-            Optional<Throwable> failure = moment.divert(machine::port, () -> call(new Fixture(machine, promises), instance));
+            Optional<Throwable> failure =
+                    moment.divert(machine::port, () -> call(new Fixture(machine, promises), instance));
             // Files.exists and its like swallow the refusal, so a check that saw nothing else has not passed.
             if (moment.trespasses() > trespasses && (failure.isPresent() || state.operationCount() == operations)) {
                 throw new AssertionError(Cutter.WRONG_DISK, failure.orElse(null));
@@ -136,15 +137,19 @@ final class Check {
             state.write(Path.of(file));
             return "The state is saved. To check it again without the body: -D" + STATE + "=" + file;
         } catch (NotSerializableException e) {
-            return "The disk is saved in " + file + ", but not the promises, as " + e.getMessage() + " is not serializable.";
+            return "The disk is saved in " + file + ", but not the promises, as " + e.getMessage()
+                    + " is not serializable.";
         } catch (IOException e) {
             return "The state could not be saved in " + file + ": " + e;
         }
     }
 
     private static List<String> causeOf(Finding finding) {
-        if (Stream.iterate(finding.failure(), Objects::nonNull, Throwable::getCause).limit(10).anyMatch(SQLTransientConnectionException.class::isInstance)) {
-            return List.of("The check got no connection, and the body is held at the cut with those that it had borrowed.",
+        if (Stream.iterate(finding.failure(), Objects::nonNull, Throwable::getCause)
+                .limit(10)
+                .anyMatch(SQLTransientConnectionException.class::isInstance)) {
+            return List.of(
+                    "The check got no connection, and the body is held at the cut with those that it had borrowed.",
                     "  The pool needs a connection more than the body has threads.");
         }
         return finding.cause().isEmpty()

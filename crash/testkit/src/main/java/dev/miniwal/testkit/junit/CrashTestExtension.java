@@ -18,12 +18,12 @@ final class CrashTestExtension implements TestTemplateInvocationContextProvider 
     @Override
     public Stream<TestTemplateInvocationContext> provideTestTemplateInvocationContexts(ExtensionContext test) {
         Campaign campaign = new Campaign(test);
-if (Surroundings.switchboard(test).isPresent()) {
-return campaign.runs();
-}
-// One port for all the runs, so that a pool may be kept from one to the next.
-Switchboard board = new Switchboard();
-Surroundings.setSwitchboard(test, board);
-return campaign.runs().onClose(board::close);
+        if (Surroundings.switchboard(test).isPresent()) {
+            return campaign.runs();
+        }
+        // One port for all the runs, so that a pool may be kept from one to the next.
+        Switchboard board = new Switchboard();
+        Surroundings.setSwitchboard(test, board);
+        return campaign.runs().onClose(board::close);
     }
 }

@@ -1,10 +1,7 @@
 package dev.miniwal.testkit.junit;
 
-import dev.miniwal.database.spi.StatementListener;
-import dev.miniwal.testkit.spi.relay.Switchboard;
-import java.util.Optional;
-import java.util.function.BiFunction;
 import dev.miniwal.database.Database;
+import dev.miniwal.database.spi.StatementListener;
 import dev.miniwal.server.Server;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Fault;
@@ -12,10 +9,11 @@ import dev.miniwal.simdisk.model.Operation;
 import dev.miniwal.simdisk.model.Survival;
 import dev.miniwal.simdisk.model.When;
 import dev.miniwal.testkit.spi.explain.Cut;
+import dev.miniwal.testkit.spi.relay.Switchboard;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -30,20 +28,20 @@ public final class Machine {
 
     private final SimDisk disk;
     private final BiFunction<Path, StatementListener, Database> opener;
-private final Optional<Switchboard> board;
-private volatile StatementListener statements = sql -> {};
-private volatile @Nullable RuntimeException failureToStart;
+    private final Optional<Switchboard> board;
+    private volatile StatementListener statements = sql -> {};
+    private volatile @Nullable RuntimeException failureToStart;
     private @Nullable Database database;
     private volatile @Nullable Server server;
 
     /** With a switchboard, JDBC clients come by way of that. */
-Machine(SimDisk disk, BiFunction<Path, StatementListener, Database> opener, Optional<Switchboard> board) {
+    Machine(SimDisk disk, BiFunction<Path, StatementListener, Database> opener, Optional<Switchboard> board) {
         this.disk = disk;
         this.opener = opener;
-this.board = board;
+        this.board = board;
         disk.startTrace();
         Cut.recordCallers(disk);
-board.ifPresent(front -> front.connect(this::port));
+        board.ifPresent(front -> front.connect(this::port));
     }
 
     /** The disk, for its trace and for faults more exact than those here. */
@@ -69,13 +67,13 @@ board.ifPresent(front -> front.connect(this::port));
     /** The database's URL for PostgreSQL's driver, on a loopback port. It stays the same through crashes. */
     public String jdbcUrl() {
         String direct = server().jdbcUrl();
-return board.map(Switchboard::jdbcUrl).orElse(direct);
+        return board.map(Switchboard::jdbcUrl).orElse(direct);
     }
 
     /** Unpooled connections to {@link #jdbcUrl()}. */
     public DataSource dataSource() {
         DataSource direct = server().dataSource();
-return board.map(Switchboard::dataSource).orElse(direct);
+        return board.map(Switchboard::dataSource).orElse(direct);
     }
 
     /** Ends the program, as SIGKILL does. What it had not synced stays visible, and a later power cut can take it. */
@@ -152,11 +150,11 @@ return board.map(Switchboard::dataSource).orElse(direct);
 
     /** Frees the threads and the port, whatever state the test has left them in. */
     void discard() {
-board.ifPresent(Switchboard::disconnect);
-kill();
-Server started = server;
+        board.ifPresent(Switchboard::disconnect);
+        kill();
+        Server started = server;
         if (started != null) {
-started.close();
+            started.close();
         }
     }
 
@@ -165,12 +163,12 @@ started.close();
     }
 
     /** It takes no lock once the server runs, since a crash test's body may be held with it. */
-private Server server() {
-Server started = server;
-return started != null ? started : startServer();
-}
+    private Server server() {
+        Server started = server;
+        return started != null ? started : startServer();
+    }
 
-private synchronized Server startServer() {
+    private synchronized Server startServer() {
         if (server == null) {
             server = Server.start(database());
         }

@@ -1,17 +1,15 @@
 package dev.miniwal.testkit.junit;
 
-import dev.miniwal.testkit.junit.internal.SavedState;
-import dev.miniwal.testkit.spi.cut.Cutter;
-import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.simdisk.SimDisk;
-import dev.miniwal.testkit.spi.explain.Explanation;
+import dev.miniwal.testkit.junit.internal.SavedState;
+import dev.miniwal.testkit.spi.cut.Cutter;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the body of a {@link CrashTest} was told is durable. The body makes promises, and the check reads them. Any
@@ -24,8 +22,8 @@ public final class Promises<T> {
 
     private final SimDisk disk;
     private final List<Promise> promises = new ArrayList<>();
-private volatile @Nullable Cutter cutter;
-private int effects;
+    private volatile @Nullable Cutter cutter;
+    private int effects;
 
     /** The work of a promise or an effect. */
     @FunctionalInterface
@@ -66,7 +64,8 @@ private int effects;
      */
     public <E extends Exception> void make(T value, Action<E> action) throws E {
         StackTraceElement caller = new Throwable().getStackTrace()[1];
-        Promise promise = new Promise(requireNonNull(value, "value"), caller.getFileName() + ":" + caller.getLineNumber());
+        Promise promise =
+                new Promise(requireNonNull(value, "value"), caller.getFileName() + ":" + caller.getLineNumber());
         AtomicLong writesBefore = new AtomicLong();
         inTurn(() -> {
             if (disk.isDown()) {
@@ -103,7 +102,8 @@ private int effects;
             synchronized (this) {
                 effects++;
             }
-            watching.tell(() -> "Effect \"" + name + "\" happened" + watching.code().tell(stack).map(place -> " in " + place).orElse("") + ".");
+            watching.tell(() -> "Effect \"" + name + "\" happened"
+                    + watching.code().tell(stack).map(place -> " in " + place).orElse("") + ".");
             watching.point("after " + effect);
         });
     }
@@ -144,7 +144,9 @@ private int effects;
     }
 
     synchronized List<SavedState.Promise> toSave() {
-        return promises.stream().map(promise -> new SavedState.Promise(promise.value, promise.made)).toList();
+        return promises.stream()
+                .map(promise -> new SavedState.Promise(promise.value, promise.made))
+                .toList();
     }
 
     static Promises<Object> restored(SavedState saved) {

@@ -1,6 +1,5 @@
 package dev.miniwal.testkit.junit;
 
-import java.util.UUID;
 import static dev.miniwal.testkit.junit.MachineTest.add;
 import static dev.miniwal.testkit.junit.MachineTest.notes;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
@@ -15,6 +14,7 @@ import java.sql.Statement;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -24,10 +24,16 @@ import org.junit.jupiter.api.Test;
 class CrashTestTest {
     @Test
     void cutsAtEveryOperationAndPromiseAndSaysThatThatWasAll() {
-Launch launch = Launch.method(OnFiles.class, "twoRenames");
+        Launch launch = Launch.method(OnFiles.class, "twoRenames");
 
-assertThat(launch.passed()).containsExactly("cut after the end", "cut 1 of 4: rename /x to /a", "cut 2 of 4: after promise \"a\"", "cut 3 of 4: rename /y to /b", "cut 4 of 4: after promise \"b\"");
-assertThat(launch.coverage()).isEqualTo("5 cuts, 16 states. That was all of them.");
+        assertThat(launch.passed())
+                .containsExactly(
+                        "cut after the end",
+                        "cut 1 of 4: rename /x to /a",
+                        "cut 2 of 4: after promise \"a\"",
+                        "cut 3 of 4: rename /y to /b",
+                        "cut 4 of 4: after promise \"b\"");
+        assertThat(launch.coverage()).isEqualTo("5 cuts, 16 states. That was all of them.");
     }
 
     @Test
@@ -38,7 +44,13 @@ assertThat(launch.coverage()).isEqualTo("5 cuts, 16 states. That was all of them
 
         assertThat(OnFiles.SEEN)
                 .containsExactlyInAnyOrder(
-                        "made [], in doubt [a], found []", "made [], in doubt [a], found [a]", "made [a], in doubt [], found []", "made [a], in doubt [], found [a]", "made [a], in doubt [b], found [b]", "made [a], in doubt [b], found [a, b]", "made [a], in doubt [b], found []",
+                        "made [], in doubt [a], found []",
+                        "made [], in doubt [a], found [a]",
+                        "made [a], in doubt [], found []",
+                        "made [a], in doubt [], found [a]",
+                        "made [a], in doubt [b], found [b]",
+                        "made [a], in doubt [b], found [a, b]",
+                        "made [a], in doubt [b], found []",
                         "made [a], in doubt [b], found [a]",
                         "made [a, b], in doubt [], found []",
                         "made [a, b], in doubt [], found [a]",
@@ -58,9 +70,11 @@ assertThat(launch.coverage()).isEqualTo("5 cuts, 16 states. That was all of them
     @Test
     void aSampleFollowsTheSeed() {
         Launch launch = Launch.method(OnFiles.class, "sampled");
-List<String> runs = launch.passed();
+        List<String> runs = launch.passed();
 
-assertThat(launch.coverage()).startsWith("4 cuts").contains("a sample: the body has 61 places to cut", "can leave more states");
+        assertThat(launch.coverage())
+                .startsWith("4 cuts")
+                .contains("a sample: the body has 61 places to cut", "can leave more states");
 
         assertThat(runs)
                 .hasSize(4)
@@ -79,7 +93,8 @@ assertThat(launch.coverage()).startsWith("4 cuts").contains("a sample: the body 
         String story = Launch.method(OnFiles.class, "lateSync").failure().getMessage();
 
         assertThat(story)
-                .contains(") returned after #", "CrashTestTest.java:", "write /file 4 bytes", "none came before the cut");
+                .contains(
+                        ") returned after #", "CrashTestTest.java:", "write /file 4 bytes", "none came before the cut");
         String cut = story.replaceFirst("(?s).* -D(miniwal.cut=\\d+).*", "$1");
         Launch replay = Launch.method(OnFiles.class, "lateSync", cut);
         assertThat(replay.failure()).hasMessage(story);
@@ -88,26 +103,31 @@ assertThat(launch.coverage()).startsWith("4 cuts").contains("a sample: the body 
 
     @Test
     void aBodyNeedNotRepeatAndItsLaterOperationsAreCutToo() {
-OnFiles.runs = 0;
-Launch launch = Launch.method(OnFiles.class, "growing");
+        OnFiles.runs = 0;
+        Launch launch = Launch.method(OnFiles.class, "growing");
 
-assertThat(launch.passed()).endsWith("cut 4 of 4");
-assertThat(launch.coverage()).contains("the body's runs differ");
-}
+        assertThat(launch.passed()).endsWith("cut 4 of 4");
+        assertThat(launch.coverage()).contains("the body's runs differ");
+    }
 
-@Test
-void aFailingStateIsSavedWithItsPromisesAndFailsAgainWithoutTheBody() {
-Throwable first = Launch.method(OnFiles.class, "random").failure();
-String option = first.getMessage().replaceFirst("(?s).* -D(miniwal.state=\\S+).*", "$1");
+    @Test
+    void aFailingStateIsSavedWithItsPromisesAndFailsAgainWithoutTheBody() {
+        Throwable first = Launch.method(OnFiles.class, "random").failure();
+        String option = first.getMessage().replaceFirst("(?s).* -D(miniwal.state=\\S+).*", "$1");
 
-assertThat(Launch.method(OnFiles.class, "random", option).failure()).hasMessage(first.getCause().getMessage());
-assertThat(Launch.method(OnFiles.class, "random", "miniwal.state=pom.xml").failure()).hasMessageContaining("names pom.xml, which cannot be read");
-}
+        assertThat(Launch.method(OnFiles.class, "random", option).failure())
+                .hasMessage(first.getCause().getMessage());
+        assertThat(Launch.method(OnFiles.class, "random", "miniwal.state=pom.xml")
+                        .failure())
+                .hasMessageContaining("names pom.xml, which cannot be read");
+    }
 
-@Test
-void aPromiseNeedsAWriteOfItsOwnOnlyIfTheCheckCannotMissIt() {
-assertThat(Launch.method(OnFiles.class, "keptElsewhere").failure()).hasMessageContainingAll("Promise \"text\" (CrashTestTest.java:", "no write to the simulated disk", "miniwal record");
-assertThat(Launch.method(OnFiles.class, "promisedAfterwards").passed()).isNotEmpty();
+    @Test
+    void aPromiseNeedsAWriteOfItsOwnOnlyIfTheCheckCannotMissIt() {
+        assertThat(Launch.method(OnFiles.class, "keptElsewhere").failure())
+                .hasMessageContainingAll(
+                        "Promise \"text\" (CrashTestTest.java:", "no write to the simulated disk", "miniwal record");
+        assertThat(Launch.method(OnFiles.class, "promisedAfterwards").passed()).isNotEmpty();
     }
 
     @Test
@@ -116,8 +136,7 @@ assertThat(Launch.method(OnFiles.class, "promisedAfterwards").passed()).isNotEmp
         assertThat(Launch.method(OnFiles.class, "misspelt").failure()).hasMessageContaining("named \"nowhere\"");
         assertThat(Launch.method(OnFiles.class, "asking").failure()).hasMessageContaining("must be void");
         assertThat(Launch.method(OnFiles.class, "stale").failure()).hasMessageContaining("its own parameters");
-        assertThat(Launch.method(OnFiles.class, "twoRenames", "miniwal.cut=9")
-                        .failure())
+        assertThat(Launch.method(OnFiles.class, "twoRenames", "miniwal.cut=9").failure())
                 .hasMessage("miniwal.cut must be from 1 to 5 for this test, not 9");
     }
 
@@ -142,7 +161,10 @@ assertThat(Launch.method(OnFiles.class, "promisedAfterwards").passed()).isNotEmp
     void aStepOfTwoCommitsIsTracedToTheLineThatWasCut() {
         assertThat(Launch.method(OnDatabase.class, "inTwoCommits").failure())
                 .hasMessageContainingAll(
-                        "is in doubt.", "The body had got as far as MachineTest.add (MachineTest.java:", "from CrashTestTest$OnDatabase.inTwoCommits (CrashTestTest.java:", "split over two commits");
+                        "is in doubt.",
+                        "The body had got as far as MachineTest.add (MachineTest.java:",
+                        "from CrashTestTest$OnDatabase.inTwoCommits (CrashTestTest.java:",
+                        "split over two commits");
     }
 
     @Disabled("samples")
@@ -153,13 +175,13 @@ assertThat(Launch.method(OnFiles.class, "promisedAfterwards").passed()).isNotEmp
         Path bodysRoot;
 
         @Template
-static void twoNames(Path root) throws IOException {
-Files.createFile(root.resolve("x"));
-Files.createFile(root.resolve("y"));
-}
+        static void twoNames(Path root) throws IOException {
+            Files.createFile(root.resolve("x"));
+            Files.createFile(root.resolve("y"));
+        }
 
-@BeforeEach
-void remember(Path root) {
+        @BeforeEach
+        void remember(Path root) {
             bodysRoot = root;
         }
 
@@ -190,35 +212,37 @@ void remember(Path root) {
         @CrashTest(check = "note")
         void growing(Path root) throws IOException {
             runs++;
-for (int i = 0; i < runs; i++) {
-Files.writeString(root.resolve("file" + i), "data");
-}
-}
+            for (int i = 0; i < runs; i++) {
+                Files.writeString(root.resolve("file" + i), "data");
+            }
+        }
 
-record Note(UUID id) {}
+        record Note(UUID id) {}
 
-@CrashTest(check = "hasEveryNote")
-void random(Path root, Promises<Note> promises) throws IOException {
-Note note = new Note(UUID.randomUUID());
-promises.make(note, () -> Files.writeString(root.resolve(note.id().toString()), "data"));
-}
+        @CrashTest(check = "hasEveryNote")
+        void random(Path root, Promises<Note> promises) throws IOException {
+            Note note = new Note(UUID.randomUUID());
+            promises.make(note, () -> Files.writeString(root.resolve(note.id().toString()), "data"));
+        }
 
-void hasEveryNote(Path root, Promises<Note> promises) {
-promises.made().forEach(note -> assertThat(root.resolve(note.id().toString())).exists());
-}
+        void hasEveryNote(Path root, Promises<Note> promises) {
+            promises.made()
+                    .forEach(note ->
+                            assertThat(root.resolve(note.id().toString())).exists());
+        }
 
-@CrashTest(check = "note")
-void keptElsewhere(Path root, Promises<String> promises) throws IOException {
-Files.writeString(root.resolve("marker"), "data");
-promises.make("text", () -> SEEN.add("text"));
-}
+        @CrashTest(check = "note")
+        void keptElsewhere(Path root, Promises<String> promises) throws IOException {
+            Files.writeString(root.resolve("marker"), "data");
+            promises.make("text", () -> SEEN.add("text"));
+        }
 
-@CrashTest(check = "isSaved")
-void promisedAfterwards(Path root, Promises<String> promises) throws IOException {
-sync(Files.writeString(root.resolve("file"), "text"));
-sync(root);
-promises.make("text", () -> {});
-}
+        @CrashTest(check = "isSaved")
+        void promisedAfterwards(Path root, Promises<String> promises) throws IOException {
+            sync(Files.writeString(root.resolve("file"), "text"));
+            sync(root);
+            promises.make("text", () -> {});
+        }
 
         void note(Path root, Promises<String> promises) {
             List<String> found = List.of("a", "b").stream()

@@ -1,8 +1,10 @@
 package dev.miniwal.testkit.junit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Small programs, each with a bug and with that bug mended. With default settings, every seed must tell them apart. */
 class GalleryTest {
     private static final int SEEDS = 10 * Integer.getInteger("miniwal.effort", 1);
@@ -27,9 +29,12 @@ class GalleryTest {
     void theBugIsCaughtAndItsTwinPasses(String name, String story) throws ClassNotFoundException {
         Class<?> program = Class.forName(getClass().getPackageName() + ".gallery." + name);
         for (int seed = 1; seed <= SEEDS; seed++) {
-            assertThat(Launch.method(program, "buggy", "miniwal.seed=" + seed).failure().getMessage())
+            assertThat(Launch.method(program, "buggy", "miniwal.seed=" + seed)
+                            .failure()
+                            .getMessage())
                     .containsSubsequence(story.split("\\*"));
-            assertThat(Launch.method(program, "mended", "miniwal.seed=" + seed).passed()).hasSizeGreaterThan(1);
+            assertThat(Launch.method(program, "mended", "miniwal.seed=" + seed).passed())
+                    .hasSizeGreaterThan(1);
         }
     }
 }

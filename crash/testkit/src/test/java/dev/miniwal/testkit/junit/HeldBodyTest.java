@@ -1,10 +1,16 @@
 package dev.miniwal.testkit.junit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
 import dev.miniwal.database.Database;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -16,11 +22,6 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import com.zaxxer.hikari.HikariDataSource;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 
 /** What a check can and cannot do while the body is held at its cut. */
 class HeldBodyTest {
@@ -28,13 +29,16 @@ class HeldBodyTest {
     void aCheckThatWaitsForTheBodyIsToldSo() {
         assertThat(Launch.method(Waiting.class, "holdsAMonitor").failure())
                 .hasMessageContainingAll("Waiting.takesTheMonitor (HeldBodyTest.java:", "a lock that the body holds");
-        assertThat(Launch.method(Waiting.class, "holdsAPermit", "miniwal.patience=1").failure())
+        assertThat(Launch.method(Waiting.class, "holdsAPermit", "miniwal.patience=1")
+                        .failure())
                 .hasMessageContainingAll("Waiting.takesThePermit (HeldBodyTest.java:", "for 1 s");
     }
 
     @Test
     void aBodyThatTheCheckLeftWaitingIsEnded() {
-        assertThat(Launch.method(Waiting.class, "waitsForAPermit", "miniwal.patience=1", "miniwal.cut=1").passed()).hasSize(1);
+        assertThat(Launch.method(Waiting.class, "waitsForAPermit", "miniwal.patience=1", "miniwal.cut=1")
+                        .passed())
+                .hasSize(1);
     }
 
     @Test
@@ -53,12 +57,14 @@ class HeldBodyTest {
 
     @Test
     void theBodysEmbeddedDatabaseIsNotTakenForARecoveredOne() {
-        assertThat(Launch.method(Embedded.class, "keepsItInAField").failure()).hasMessageContaining("its own parameters");
+        assertThat(Launch.method(Embedded.class, "keepsItInAField").failure())
+                .hasMessageContaining("its own parameters");
     }
 
     @Test
     void theWalWriterCanRunInTheBackground() {
-        assertThat(Launch.method(Embedded.class, "waitsForTheWalWriter").passed()).anyMatch(run -> run.contains("sync"));
+        assertThat(Launch.method(Embedded.class, "waitsForTheWalWriter").passed())
+                .anyMatch(run -> run.contains("sync"));
     }
 
     @Disabled("samples")
@@ -86,16 +92,18 @@ class HeldBodyTest {
 
         @CrashTest(check = "nobodyIsCharged")
         void refundsOnAnotherThread(Path root) throws InterruptedException {
-            Thread cashier = new Thread(() -> {
-                charged = 1;
-                try {
-                    Files.writeString(root.resolve("file"), "data");
-                } catch (IOException e) {
-                    throw new UncheckedIOException(e);
-                } finally {
-                    charged = 0;
-                }
-            }, "cashier");
+            Thread cashier = new Thread(
+                    () -> {
+                        charged = 1;
+                        try {
+                            Files.writeString(root.resolve("file"), "data");
+                        } catch (IOException e) {
+                            throw new UncheckedIOException(e);
+                        } finally {
+                            charged = 0;
+                        }
+                    },
+                    "cashier");
             cashier.start();
             cashier.join();
         }
@@ -105,8 +113,8 @@ class HeldBodyTest {
         }
 
         synchronized void takesTheMonitor() {
-nobodyIsCharged();
-}
+            nobodyIsCharged();
+        }
 
         void takesThePermit() throws InterruptedException {
             permit.acquire();
@@ -119,7 +127,9 @@ nobodyIsCharged();
     }
 
     @Disabled("a sample")
-    @Simulated(sql = "create table accounts (id int, balance int); insert into accounts values (1, 100), (2, 0), (3, 100), (4, 0)")
+    @Simulated(
+            sql =
+                    "create table accounts (id int, balance int); insert into accounts values (1, 100), (2, 0), (3, 100), (4, 0)")
     static class Pooled {
         static final Set<Long> SEEN = ConcurrentHashMap.newKeySet();
         static HikariDataSource pool;
@@ -150,7 +160,8 @@ nobodyIsCharged();
 
         void transfer(int from) {
             try (Connection connection = pool.getConnection();
-                    PreparedStatement add = connection.prepareStatement("update accounts set balance = balance + ? where id = ?")) {
+                    PreparedStatement add =
+                            connection.prepareStatement("update accounts set balance = balance + ? where id = ?")) {
                 connection.setAutoCommit(false);
                 for (int side = 0; side < 2; side++) {
                     add.setInt(1, side == 0 ? -10 : 10);
@@ -167,7 +178,8 @@ nobodyIsCharged();
             String left = "select sum(balance) - 100 from accounts where id in (1, 3)";
             assertThat(one("select sum(balance) from accounts")).isEqualTo("200");
             assertThat(one("show application_name")).isEqualTo("bank");
-            assertThat(one(left)).isEqualTo(recovered.connect().query(left).get(0).getString(0));
+            assertThat(one(left))
+                    .isEqualTo(recovered.connect().query(left).get(0).getString(0));
             SEEN.add(Long.valueOf(one(left)));
         }
 
@@ -197,12 +209,16 @@ nobodyIsCharged();
         }
 
         @CrashTest(check = "isKept")
-        @Simulated(sql = "create table notes (note text)", settings = {"synchronous_commit=off", "wal_writer_delay=1ms"})
+        @Simulated(
+                sql = "create table notes (note text)",
+                settings = {"synchronous_commit=off", "wal_writer_delay=1ms"})
         void waitsForTheWalWriter(Database db, Promises<String> promises) {
             promises.make("one", () -> {
                 var session = db.connect();
                 session.execute("insert into notes values ('one')");
-                while (!session.query("select pg_current_wal_flush_lsn() >= pg_current_wal_insert_lsn()").get(0).getBoolean(0)) {
+                while (!session.query("select pg_current_wal_flush_lsn() >= pg_current_wal_insert_lsn()")
+                        .get(0)
+                        .getBoolean(0)) {
                     LockSupport.parkNanos(1_000_000);
                 }
             });

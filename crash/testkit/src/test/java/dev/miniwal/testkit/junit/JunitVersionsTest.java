@@ -1,5 +1,8 @@
 package dev.miniwal.testkit.junit;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,8 +12,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 class JunitVersionsTest {
     @ParameterizedTest
@@ -21,13 +22,18 @@ class JunitVersionsTest {
         String classPath = Stream.concat(
                         Stream.of(junit.toString()),
                         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                                .filter(entry -> !Path.of(entry).getFileName().toString().startsWith("junit-")))
+                                .filter(entry ->
+                                        !Path.of(entry).getFileName().toString().startsWith("junit-")))
                 .collect(Collectors.joining(File.pathSeparator));
         Path output = scratch.resolve("output");
 
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-XX:TieredStopAtLevel=1", "-cp", classPath, "org.junit.platform.console.ConsoleLauncher", "execute",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        classPath,
+                        "org.junit.platform.console.ConsoleLauncher",
+                        "execute",
                         "--select-class=" + NotesTest.class.getName(),
                         "--select-class=" + MachineTest.Inner.class.getName(),
                         "--select-class=" + CarelessSave.class.getName(),
@@ -42,7 +48,12 @@ class JunitVersionsTest {
         }
 
         assertThat(Files.readString(output))
-                .contains("NotesTest#addNotes passed", "inheritsTheTemplate", "isOldOrNew failed when the power was cut", " 1 tests failed", " 0 containers failed")
+                .contains(
+                        "NotesTest#addNotes passed",
+                        "inheritsTheTemplate",
+                        "isOldOrNew failed when the power was cut",
+                        " 1 tests failed",
+                        " 0 containers failed")
                 .doesNotContain("NoSuchMethodError", "WARNING");
     }
 }

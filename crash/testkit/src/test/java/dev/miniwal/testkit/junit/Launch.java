@@ -1,6 +1,5 @@
 package dev.miniwal.testkit.junit;
 
-import org.junit.platform.engine.reporting.ReportEntry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectClass;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectMethod;
@@ -10,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.reporting.ReportEntry;
 import org.junit.platform.testkit.engine.EngineExecutionResults;
 import org.junit.platform.testkit.engine.EngineTestKit;
 
@@ -48,11 +48,17 @@ record Launch(EngineExecutionResults results) {
     }
 
     /** What a crash test that passed says that it covered. */
-String coverage() {
-return results.allEvents().reportingEntryPublished().map(event -> event.getRequiredPayload(ReportEntry.class).getKeyValuePairs().get("miniwal")).findFirst().orElseThrow();
-}
+    String coverage() {
+        return results.allEvents()
+                .reportingEntryPublished()
+                .map(event -> event.getRequiredPayload(ReportEntry.class)
+                        .getKeyValuePairs()
+                        .get("miniwal"))
+                .findFirst()
+                .orElseThrow();
+    }
 
-Throwable failure() {
+    Throwable failure() {
         assertThat(failures()).hasSize(1);
         return failures().get(0);
     }

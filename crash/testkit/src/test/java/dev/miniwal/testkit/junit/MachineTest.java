@@ -143,9 +143,9 @@ class MachineTest {
         @CrashTest(check = "untouched")
         void beside(Path root) throws IOException {
             Files.writeString(root.resolve("file"), "data");
-}
+        }
 
-void untouched(Machine machine) {
+        void untouched(Machine machine) {
             assertThat(notes(machine)).containsExactly("template");
         }
     }

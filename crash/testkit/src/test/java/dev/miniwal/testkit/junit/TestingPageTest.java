@@ -15,7 +15,8 @@ class TestingPageTest {
 
     @Test
     void everyExampleIsPartOfATest() throws IOException {
-        String sources = source("NotesTest") + source("MachineTest") + source("CarelessSave") + source("gallery/Outbox");
+        String sources =
+                source("NotesTest") + source("MachineTest") + source("CarelessSave") + source("gallery/Outbox");
 
         assertThat(blocks("java"))
                 .hasSize(4)

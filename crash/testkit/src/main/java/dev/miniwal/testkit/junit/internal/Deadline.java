@@ -4,6 +4,7 @@ import dev.miniwal.simdisk.SimDisk;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+
 /** Ends a body that does not finish after its cut, as when the check took something that it waits for. */
 public final class Deadline implements AutoCloseable {
     private final Thread body = Thread.currentThread();
@@ -17,8 +18,9 @@ public final class Deadline implements AutoCloseable {
         this.disk = disk;
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The strike throws nothing.
     public void set(Duration from) {
-        var unused = finished.completeOnTimeout(false, from.toNanos(), TimeUnit.NANOSECONDS).thenRun(this::strike);
+        finished.completeOnTimeout(false, from.toNanos(), TimeUnit.NANOSECONDS).thenRun(this::strike);
     }
 
     private synchronized void strike() {
@@ -34,7 +36,7 @@ public final class Deadline implements AutoCloseable {
         closed = true;
         finished.complete(true);
         if (missed) {
-            var unused = Thread.interrupted();
+            Thread.interrupted();
         }
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
+
 /** The cuts that a crash test has still to make. Its first run tells how many points there are; later runs may have more. */
 public final class Plan {
     private final List<String> first;
@@ -17,14 +18,15 @@ public final class Plan {
     private final int most;
     private int points;
     private boolean differed;
-private boolean threaded;
+    private boolean threaded;
 
     /** At most so many cuts, which a seed picks if the body has more points. */
     public Plan(List<String> first, int most, long seed) {
         this.first = first;
         this.most = most;
         this.points = first.size();
-        List<Integer> places = new ArrayList<>(IntStream.rangeClosed(1, points).boxed().toList());
+        List<Integer> places =
+                new ArrayList<>(IntStream.rangeClosed(1, points).boxed().toList());
         Collections.shuffle(places, new Random(seed));
         places.stream().limit(most).sorted().forEach(left::add);
     }
@@ -35,8 +37,8 @@ private boolean threaded;
 
     /** Takes note of another run. A body that grows with each would never be done, so the plan at most doubles. */
     public void ran(Cutter run) {
-List<String> again = run.points();
-threaded |= run.hadThreads();
+        List<String> again = run.points();
+        threaded |= run.hadThreads();
         differed |= !kindsOf(again).equals(kindsOf(first));
         while (points < Math.min(again.size(), 2 * first.size())) {
             if (++points <= most) {
@@ -60,12 +62,14 @@ threaded |= run.hadThreads();
             gaps.add(examiner.sampledCuts() + " of the cuts can leave more states");
         }
         if (threaded) {
-gaps.add("its threads can run in other orders");
-} else if (differed) {
+            gaps.add("its threads can run in other orders");
+        } else if (differed) {
             gaps.add("the body's runs differ");
         }
         return count(examiner.cuts(), "cut") + ", " + count(examiner.states(), "state") + ". "
-                + (gaps.isEmpty() ? "That was all of them." : "That was a sample: " + String.join(", and ", gaps) + ".");
+                + (gaps.isEmpty()
+                        ? "That was all of them."
+                        : "That was a sample: " + String.join(", and ", gaps) + ".");
     }
 
     private static String count(int number, String noun) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+
 /** A crash state in a ZIP file: the disk's files under {@code disk}, and what had been promised. */
 public record SavedState(SimDisk disk, List<Promise> promises) {
     /** A promise's value must be serializable, or a record of such values. */
@@ -31,8 +32,9 @@ public record SavedState(SimDisk disk, List<Promise> promises) {
     private record StoredRecord(Class<?> type, List<@Nullable Object> components) implements Serializable {
         private Object readResolve() throws ObjectStreamException {
             try {
-                Constructor<?> canonical = type.getDeclaredConstructor(
-                        Stream.of(type.getRecordComponents()).map(RecordComponent::getType).toArray(Class<?>[]::new));
+                Constructor<?> canonical = type.getDeclaredConstructor(Stream.of(type.getRecordComponents())
+                        .map(RecordComponent::getType)
+                        .toArray(Class<?>[]::new));
                 canonical.setAccessible(true);
                 return canonical.newInstance(components.toArray());
             } catch (ReflectiveOperationException changed) {
@@ -57,7 +59,11 @@ public record SavedState(SimDisk disk, List<Promise> promises) {
         try (FileSystem zip = FileSystems.newFileSystem(file);
                 ObjectInputStream in = new ObjectInputStream(Files.newInputStream(zip.getPath("/promises")))) {
             empty.importFrom(zip.getPath("/disk"), empty.root());
-            return new SavedState(empty, Stream.of((Object[]) in.readObject()).map(Promise.class::cast).toList());
+            return new SavedState(
+                    empty,
+                    Stream.of((Object[]) in.readObject())
+                            .map(Promise.class::cast)
+                            .toList());
         } catch (ClassNotFoundException | ProviderNotFoundException e) {
             throw new IOException("it is not a saved state of this test", e);
         }

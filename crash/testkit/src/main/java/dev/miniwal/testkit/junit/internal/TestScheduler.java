@@ -1,7 +1,7 @@
 package dev.miniwal.testkit.junit.internal;
 
-import dev.miniwal.database.spi.StatementListener;
 import dev.miniwal.database.Database;
+import dev.miniwal.database.spi.StatementListener;
 import dev.miniwal.host.spi.OptionalWork;
 import dev.miniwal.wal.host.Environment;
 import dev.miniwal.wal.host.Scheduler;
@@ -24,7 +24,8 @@ public final class TestScheduler implements Scheduler, StatementListener {
     }
 
     public static void configure(Database.Builder builder, long seed, boolean walWriter, StatementListener listener) {
-        builder.environment(new Environment(new TestScheduler(walWriter, listener), InstantSource.system(), new Random(seed)))
+        builder.environment(new Environment(
+                        new TestScheduler(walWriter, listener), InstantSource.system(), new Random(seed)))
                 .set("wal_preallocate", "off")
                 .set("checkpoint_timeout", "1d");
     }
@@ -35,12 +36,12 @@ public final class TestScheduler implements Scheduler, StatementListener {
     }
 
     @Override
-public void starting(String sql) {
-listener.starting(sql);
-}
+    public void starting(String sql) {
+        listener.starting(sql);
+    }
 
-@Override
-public long nanoTime() {
+    @Override
+    public long nanoTime() {
         return SYSTEM.nanoTime();
     }
 

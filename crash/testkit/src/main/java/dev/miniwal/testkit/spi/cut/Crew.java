@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
+
 /** The threads of the program under test: those that are in its code, and were not before it began. */
 final class Crew {
     static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
@@ -70,10 +71,12 @@ final class Crew {
 
     private List<ThreadInfo> look() {
         return Stream.of(THREADS.dumpAllThreads(false, false))
-                .filter(thread -> !strangers.contains(thread.getThreadId()) && !thread.getThreadName().startsWith("miniwal "))
+                .filter(thread -> !strangers.contains(thread.getThreadId())
+                        && !thread.getThreadName().startsWith("miniwal "))
                 // Tests that run beside this one are no part of it.
                 .filter(thread -> isLeader(thread)
-                        || (!calls(thread, UserCode.TEST_RUNNER) && !code.framesIn(thread.getStackTrace()).isEmpty()))
+                        || (!calls(thread, UserCode.TEST_RUNNER)
+                                && !code.framesIn(thread.getStackTrace()).isEmpty()))
                 .toList();
     }
 
@@ -83,7 +86,9 @@ final class Crew {
 
     static boolean isSleeping(ThreadInfo thread) {
         StackTraceElement[] stack = thread.getStackTrace();
-        return stack.length > 0 && stack[0].getClassName().equals("java.lang.Thread") && stack[0].getMethodName().startsWith("sleep");
+        return stack.length > 0
+                && stack[0].getClassName().equals("java.lang.Thread")
+                && stack[0].getMethodName().startsWith("sleep");
     }
 
     private static boolean isInDriver(ThreadInfo thread) {
@@ -91,6 +96,7 @@ final class Crew {
     }
 
     private static boolean calls(ThreadInfo thread, String prefix) {
-        return Stream.of(thread.getStackTrace()).anyMatch(frame -> frame.getClassName().startsWith(prefix));
+        return Stream.of(thread.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().startsWith(prefix));
     }
 }

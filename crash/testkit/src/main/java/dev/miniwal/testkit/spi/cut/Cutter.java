@@ -1,5 +1,7 @@
 package dev.miniwal.testkit.spi.cut;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.DiskCrashedException;
 import dev.miniwal.simdisk.model.Operation;
@@ -20,7 +22,7 @@ import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Runs a program once, and holds it at chosen points while an examiner looks at what a power cut there could leave.
  * The points are its disk operations, and those that it names itself.
@@ -31,11 +33,16 @@ import static java.util.Objects.requireNonNull;
  */
 public final class Cutter {
     /** What a check is told when it reaches for the held program's disk. */
-    public static final String WRONG_DISK = "The check used the body's disk or embedded database, which is held at the cut."
-            + " It must reach each crash state through its own parameters, or by JDBC.";
+    public static final String WRONG_DISK =
+            "The check used the body's disk or embedded database, which is held at the cut."
+                    + " It must reach each crash state through its own parameters, or by JDBC.";
 
     private static final Set<Operation.Kind> DATA = EnumSet.of(
-            Operation.Kind.WRITE, Operation.Kind.TRUNCATE, Operation.Kind.RESERVE, Operation.Kind.RENAME, Operation.Kind.DELETE);
+            Operation.Kind.WRITE,
+            Operation.Kind.TRUNCATE,
+            Operation.Kind.RESERVE,
+            Operation.Kind.RENAME,
+            Operation.Kind.DELETE);
 
     private final SimDisk disk;
     private final UserCode code;
@@ -58,7 +65,7 @@ public final class Cutter {
     private @Nullable CrashStates beforeOperation;
     private @Nullable Throwable finding;
     private long dataOperations;
-private boolean hadThreads;
+    private boolean hadThreads;
 
     /** The program, or any part of it. */
     public interface Body {
@@ -108,7 +115,11 @@ private boolean hadThreads;
 
     /** Cuts the power after the program's end, and throws what the examiner threw. */
     public void cutAfterTheEnd(Consumer<Moment> examiner) throws Throwable {
-        inTurn(() -> cut(points.size() + 1, List.of(now("after the body's last operation, #" + disk.operationCount())), true, examiner));
+        inTurn(() -> cut(
+                points.size() + 1,
+                List.of(now("after the body's last operation, #" + disk.operationCount())),
+                true,
+                examiner));
         throwFinding();
     }
 
@@ -162,11 +173,11 @@ private boolean hadThreads;
     }
 
     /** Whether a cut found more than one thread in the program's code. Ask when the run is over. */
-public boolean hadThreads() {
-return hadThreads;
-}
+    public boolean hadThreads() {
+        return hadThreads;
+    }
 
-public UserCode code() {
+    public UserCode code() {
         return code;
     }
 
@@ -206,7 +217,7 @@ public UserCode code() {
         try (Switchboard.Hold hold = board.hold()) {
             List<ThreadInfo> threads = crew.settle(board::waitingClients);
             hadThreads |= threads.size() > 1;
-Set<Long> ids = new HashSet<>(Set.of(Thread.currentThread().getId()));
+            Set<Long> ids = new HashSet<>(Set.of(Thread.currentThread().getId()));
             List<String> whereabouts = new ArrayList<>();
             for (ThreadInfo thread : threads) {
                 ids.add(thread.getThreadId());
@@ -217,10 +228,14 @@ Set<Long> ids = new HashSet<>(Set.of(Thread.currentThread().getId()));
             }
             Moment moment = new Moment(place, sides, story, whereabouts, new Watch(code, patience, ids), hold);
             held = moment;
-            finding = moment.watch.run(() -> {
-                examining.set(moment);
-                examiner.accept(moment);
-            }, loader).orElse(null);
+            finding = moment.watch
+                    .run(
+                            () -> {
+                                examining.set(moment);
+                                examiner.accept(moment);
+                            },
+                            loader)
+                    .orElse(null);
         } catch (RuntimeException | Error fault) {
             finding = fault; // Thrown here, it would reach the program, which might swallow it.
         } finally {
@@ -266,7 +281,15 @@ Set<Long> ids = new HashSet<>(Set.of(Thread.currentThread().getId()));
         }
 
         private Operation withError(Operation done, @Nullable String error) {
-            return new Operation(done.number(), done.kind(), done.path(), done.target(), done.offset(), done.length(), error, done.caller());
+            return new Operation(
+                    done.number(),
+                    done.kind(),
+                    done.path(),
+                    done.target(),
+                    done.offset(),
+                    done.length(),
+                    error,
+                    done.caller());
         }
     }
 }

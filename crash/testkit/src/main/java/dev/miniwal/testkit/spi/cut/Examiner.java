@@ -1,5 +1,7 @@
 package dev.miniwal.testkit.spi.cut;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.spi.CrashState;
 import dev.miniwal.simdisk.spi.CrashStates;
@@ -15,7 +17,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+
 /** Chooses which states of each cut are checked, and keeps count. One serves all the cuts of a test, one at a time. */
 public final class Examiner {
     /** The first of the telling states, which are checked at every cut: all kept, all lost, and names against data. */
@@ -57,18 +59,24 @@ public final class Examiner {
                     states++;
                     checkedEarlier.add(List.of(key, owed));
                     return check.failureOn(state.disk());
-                }).isPresent();
+                })
+                .isPresent();
         boolean sampled = false;
         for (Moment.Side side : moment.sides) {
-            List<CrashState> telling = side.states().telling().limit((long) SEARCHED * mostStates).toList();
-            Optional<List<CrashState>> all = telling.size() > mostStates ? Optional.empty() : side.states().all(mostStates);
+            List<CrashState> telling =
+                    side.states().telling().limit((long) SEARCHED * mostStates).toList();
+            Optional<List<CrashState>> all = telling.size() > mostStates
+                    ? Optional.empty()
+                    : side.states().all(mostStates);
             sampled |= all.isEmpty();
-            List<CrashState> chosen = all.map(rest -> Stream.concat(telling.stream(), rest.stream()).toList())
+            List<CrashState> chosen = all.map(rest ->
+                            Stream.concat(telling.stream(), rest.stream()).toList())
                     .orElseGet(() -> sample(side.states(), telling, owed));
             Optional<CrashState> failed = chosen.stream().filter(fails).findFirst();
             if (failed.isPresent()) {
                 CrashState least = failed.get().fewestLosses(fails);
-                Throwable failure = requireNonNull(verdicts.get(least.fingerprint())).orElseThrow();
+                Throwable failure =
+                        requireNonNull(verdicts.get(least.fingerprint())).orElseThrow();
                 List<String> cause = Explanation.of(new Cut(side.trace(), least.losses()), moment.story::placeOf);
                 return Optional.of(new Finding(side.words(), least, failure, cause));
             }

@@ -2,6 +2,7 @@ package dev.miniwal.testkit.spi.cut;
 
 import dev.miniwal.simdisk.spi.CrashState;
 import java.util.List;
+
 /**
  * A crash state that failed its check, with no more lost than the failure needs.
  *

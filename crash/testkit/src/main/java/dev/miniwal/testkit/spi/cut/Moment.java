@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+
 /** A program that is held where its power was cut. It is good only until the examiner that was given it returns. */
 public final class Moment {
     /** A cut at an operation has two sides, and the program has not run between them. */

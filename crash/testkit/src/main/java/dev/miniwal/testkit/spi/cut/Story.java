@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+
 /** What a program has done, as far as a failure needs it told: its latest statements and effects, and who wrote what. */
 final class Story {
     private static final int MOST_TOLD = 5;

@@ -9,11 +9,12 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** Tells the program under test from its libraries, so that a story names lines that its author can change. */
 public final class UserCode {
     static final String TEST_RUNNER = "org.junit.platform.engine.";
 
-private static final int MOST_TOLD = 4;
+    private static final int MOST_TOLD = 4;
 
     private final Class<?> home;
     private final String family;
@@ -27,8 +28,10 @@ private static final int MOST_TOLD = 4;
 
     /** The program's own calls in a stack, innermost first. */
     public List<StackTraceElement> framesIn(StackTraceElement[] stack) {
-        return Stream.of(stack).takeWhile(frame -> !frame.getClassName().startsWith(TEST_RUNNER))
-                .filter(frame -> frame.getLineNumber() > 0 && verdicts.computeIfAbsent(frame.getClassName(), this::isOwn))
+        return Stream.of(stack)
+                .takeWhile(frame -> !frame.getClassName().startsWith(TEST_RUNNER))
+                .filter(frame ->
+                        frame.getLineNumber() > 0 && verdicts.computeIfAbsent(frame.getClassName(), this::isOwn))
                 .toList();
     }
 
@@ -46,7 +49,8 @@ private static final int MOST_TOLD = 4;
         try {
             String source = sourceOf(Class.forName(className, false, home.getClassLoader()));
             boolean near = className.startsWith(family) || (source.startsWith("file:") && source.endsWith("/"));
-            return (!source.isEmpty() && source.equals(sourceOf(home))) || (near && !className.startsWith("dev.miniwal."));
+            return (!source.isEmpty() && source.equals(sourceOf(home)))
+                    || (near && !className.startsWith("dev.miniwal."));
         } catch (ClassNotFoundException | LinkageError generated) {
             return false;
         }

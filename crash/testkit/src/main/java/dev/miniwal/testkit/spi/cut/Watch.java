@@ -9,9 +9,11 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+
 /** Runs checks on a thread of their own, and gives up on one that waits for the program that is being held. */
 final class Watch {
-    private static final String POOL_ADVICE = "If the check uses the body's pool, that needs a connection more than the body has threads.";
+    private static final String POOL_ADVICE =
+            "If the check uses the body's pool, that needs a connection more than the body has threads.";
 
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(50);
     private static final Duration BEHIND_A_HELD_LOCK = Duration.ofMillis(300);
@@ -73,17 +75,25 @@ final class Watch {
         if (check == null) {
             return Optional.empty();
         }
-        String where = code.tell(check.getStackTrace()).map(place -> " in " + place).orElse("");
+        String where =
+                code.tell(check.getStackTrace()).map(place -> " in " + place).orElse("");
         String why = "\nThe body is held where the power was cut, with all that it had locked or borrowed.\n";
         if (held.contains(check.getLockOwnerId()) && idleNanos > BEHIND_A_HELD_LOCK.toNanos()) {
-            return failure(check, "The check waits" + where + " for a lock that the body holds." + why
-                    + "Read what the check needs without that lock, or make a new object from its parameters.");
+            return failure(
+                    check,
+                    "The check waits" + where + " for a lock that the body holds." + why
+                            + "Read what the check needs without that lock, or make a new object from its parameters.");
         } else if (idleNanos > patience.toNanos() && !Crew.isSleeping(check)) {
-            return failure(check, "The check has waited" + where + " for " + patience.toSeconds() + " s." + why
-                    + POOL_ADVICE + " To wait longer, set miniwal.patience.");
+            return failure(
+                    check,
+                    "The check has waited" + where + " for " + patience.toSeconds() + " s." + why + POOL_ADVICE
+                            + " To wait longer, set miniwal.patience.");
         } else if (since(checkBegan) > patience.toNanos() * BUSY_FACTOR) {
-            return failure(check, "The check of one state has not ended after " + patience.toSeconds() * BUSY_FACTOR
-                    + " s, and is" + (where.isEmpty() ? " given up" : where) + "." + why + "To wait longer, set miniwal.patience.");
+            return failure(
+                    check,
+                    "The check of one state has not ended after " + patience.toSeconds() * BUSY_FACTOR + " s, and is"
+                            + (where.isEmpty() ? " given up" : where) + "." + why
+                            + "To wait longer, set miniwal.patience.");
         }
         return Optional.empty();
     }

@@ -1,6 +1,5 @@
 package dev.miniwal.testkit.spi.explain;
 
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.simdisk.model.Loss;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Puts the losses of a cut into words: each operation, the line that issued it, and the sync that it needed. */
 public final class Explanation {
@@ -20,25 +20,27 @@ public final class Explanation {
 
     private final Function<Operation, String> places;
 
-private Explanation(Cut cut, Function<Operation, String> places) {
-this.cut = cut;
-this.places = places;
+    private Explanation(Cut cut, Function<Operation, String> places) {
+        this.cut = cut;
+        this.places = places;
     }
 
     /** A few lines for each loss. The writes to one file count as one loss, and so do the names of one directory. */
     public static List<String> of(Cut cut) {
-return of(cut, Explanation::placeOf);
-}
+        return of(cut, Explanation::placeOf);
+    }
 
-/** The same, for a caller that knows more of where each operation came from. */
-public static List<String> of(Cut cut, Function<Operation, String> places) {
+    /** The same, for a caller that knows more of where each operation came from. */
+    public static List<String> of(Cut cut, Function<Operation, String> places) {
         Map<String, List<Loss>> bySync = new LinkedHashMap<>();
         for (Loss loss : cut.losses()) {
             bySync.computeIfAbsent(toSync(loss.operation()), path -> new ArrayList<>())
                     .add(loss);
         }
         List<String> lines = new ArrayList<>();
-        bySync.values().stream().limit(MOST_TOLD).forEach(group -> lines.addAll(new Explanation(cut, places).tell(group)));
+        bySync.values().stream()
+                .limit(MOST_TOLD)
+                .forEach(group -> lines.addAll(new Explanation(cut, places).tell(group)));
         if (bySync.size() > MOST_TOLD) {
             lines.add("It also undid changes to " + (bySync.size() - MOST_TOLD) + " more files and directories.");
         }
@@ -84,9 +86,10 @@ public static List<String> of(Cut cut, Function<Operation, String> places) {
         Operation sync = failed.get();
         String which = needed + ". That was #" + sync.number() + ", by " + places.apply(sync);
         if (kind == Loss.Kind.SYNC_FAILED) {
-return which + ". It failed, and the " + (lost.kind() == Operation.Kind.WRITE ? "data" : "name") + " was not written again.";
-} else if (String.valueOf(sync.error()).startsWith("ignored")) {
-return which + ". It was " + sync.error() + ".";
+            return which + ". It failed, and the " + (lost.kind() == Operation.Kind.WRITE ? "data" : "name")
+                    + " was not written again.";
+        } else if (String.valueOf(sync.error()).startsWith("ignored")) {
+            return which + ". It was " + sync.error() + ".";
         }
         return which
                 + (sync.number() == cut.lastOperation() ? ", and the cut came first." : ", and it did not finish.");

@@ -4,6 +4,7 @@ import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.testkit.spi.relay.Switchboard;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ExtensionContext;
+
 /** What another extension can set, on a test's context or one around it, before the test's machine is made. */
 public final class Surroundings {
     private static final ExtensionContext.Namespace NAMESPACE = ExtensionContext.Namespace.create(Surroundings.class);
@@ -30,6 +31,8 @@ public final class Surroundings {
     }
 
     private static <T> Optional<T> find(ExtensionContext context, Class<T> type) {
-        return context.getStore(NAMESPACE).get(type) instanceof Optional<?> found ? found.map(type::cast) : Optional.empty();
+        return context.getStore(NAMESPACE).get(type) instanceof Optional<?> found
+                ? found.map(type::cast)
+                : Optional.empty();
     }
 }

@@ -1,11 +1,12 @@
 package dev.miniwal.testkit.spi.relay;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** One message of PostgreSQL's protocol. Two with the same bytes are still two messages. */
 final class Message {

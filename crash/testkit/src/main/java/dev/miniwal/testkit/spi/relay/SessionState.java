@@ -5,9 +5,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+
 /** What a client has told its session and counts on it to remember: prepared statements, and settings. */
 final class SessionState {
-    private static final Pattern SETTING = Pattern.compile("(?is)\\s*(re)?set\\s+(?!local\\b|transaction\\b|constraints\\b)[^;]*;?\\s*");
+    private static final Pattern SETTING =
+            Pattern.compile("(?is)\\s*(re)?set\\s+(?!local\\b|transaction\\b|constraints\\b)[^;]*;?\\s*");
 
     /** The messages that would tell another session the same, by statement name or by text, oldest first. */
     private final Map<String, Message> told = new LinkedHashMap<>();

@@ -16,6 +16,7 @@ import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
+
 /**
  * A loopback port that passes its clients on to a miniwal server, and can put another server in that one's place
  * without their knowing. So a pool that was made for one database reaches each of its crash states with no broken

@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+
 /** A client's session with one server. The client's thread writes to it, and a thread of its own reads. */
 final class Upstream {
     private final Socket socket;

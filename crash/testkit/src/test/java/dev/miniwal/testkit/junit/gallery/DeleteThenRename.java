@@ -7,22 +7,28 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import org.junit.jupiter.api.Disabled;
+
 /** Without ATOMIC_MOVE, the old file goes first. */
 @Disabled("run by GalleryTest")
 class DeleteThenRename extends OldOrNew {
-    
 
     @CrashTest(check = "isOldOrNew")
     void buggy(Path root, Promises<String> promises) throws IOException {
         promises.make("saved", () -> {
-            Path draft = Files.writeString(root.resolve("draft"), NEW); Durably.syncFile(draft); Files.move(draft, root.resolve("settings"), StandardCopyOption.REPLACE_EXISTING); Durably.syncDirectory(root);
+            Path draft = Files.writeString(root.resolve("draft"), NEW);
+            Durably.syncFile(draft);
+            Files.move(draft, root.resolve("settings"), StandardCopyOption.REPLACE_EXISTING);
+            Durably.syncDirectory(root);
         });
     }
 
     @CrashTest(check = "isOldOrNew")
     void mended(Path root, Promises<String> promises) throws IOException {
         promises.make("saved", () -> {
-            Path draft = Files.writeString(root.resolve("draft"), NEW); Durably.syncFile(draft); Files.move(draft, root.resolve("settings"), StandardCopyOption.ATOMIC_MOVE); Durably.syncDirectory(root);
+            Path draft = Files.writeString(root.resolve("draft"), NEW);
+            Durably.syncFile(draft);
+            Files.move(draft, root.resolve("settings"), StandardCopyOption.ATOMIC_MOVE);
+            Durably.syncDirectory(root);
         });
     }
 }

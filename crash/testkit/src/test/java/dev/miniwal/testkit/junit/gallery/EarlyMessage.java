@@ -1,5 +1,7 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.miniwal.testkit.junit.CrashTest;
 import dev.miniwal.testkit.junit.Promises;
 import java.io.IOException;
@@ -7,7 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Disabled;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A message that goes out before its data is durable may tell of something that never happened. */
 @Disabled("run by GalleryTest")
 class EarlyMessage {

@@ -1,19 +1,20 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.miniwal.testkit.junit.CrashTest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Disabled;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import okhttp3.internal.cache.DiskLruCache;
 import okhttp3.internal.concurrent.TaskRunner;
 import okio.BufferedSink;
 import okio.FileSystem;
 import okio.ForwardingFileSystem;
 import okio.Okio;
-import java.util.logging.Level;
-import java.util.logging.Logger;
+import org.junit.jupiter.api.Disabled;
 
 /** OkHttp 5.1's cache renames an entry into place with no sync, and so can give back an empty one. */
 @Disabled("run by GalleryTest")

@@ -1,12 +1,14 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.miniwal.database.Database;
 import dev.miniwal.testkit.junit.CrashTest;
 import dev.miniwal.testkit.junit.Promises;
 import dev.miniwal.testkit.junit.Simulated;
 import java.util.concurrent.Phaser;
 import org.junit.jupiter.api.Disabled;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Two threads read a counter, and each writes back what it read plus one. */
 @Disabled("run by GalleryTest")
 @Simulated(sql = "create table hits (n int); insert into hits values (0)")
@@ -27,7 +29,8 @@ class LostUpdate {
     }
 
     void everyHitCounts(Database db, Promises<Integer> promises) {
-        assertThat(hits(db)).isBetween(promises.made().size(), promises.attempted().size());
+        assertThat(hits(db))
+                .isBetween(promises.made().size(), promises.attempted().size());
     }
 
     private static int hits(Database db) {

@@ -1,12 +1,14 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.miniwal.testkit.junit.CrashTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Disabled;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A manifest names six parts, and a loop that is off by one leaves the first unsynced. */
 @Disabled("run by GalleryTest")
 class OneFileOfMany {
@@ -35,7 +37,8 @@ class OneFileOfMany {
 
     void aManifestHasAllItsParts(Path root) {
         if (Files.exists(root.resolve("manifest"))) {
-            IntStream.range(0, PARTS).forEach(part -> assertThat(root.resolve("part" + part)).hasContent("data"));
+            IntStream.range(0, PARTS)
+                    .forEach(part -> assertThat(root.resolve("part" + part)).hasContent("data"));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.miniwal.database.Database;
 import dev.miniwal.testkit.junit.CrashTest;
 import dev.miniwal.testkit.junit.Promises;
@@ -7,7 +9,7 @@ import dev.miniwal.testkit.junit.Simulated;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Disabled;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A commit and a message to a broker are two steps, unless the message is committed too. */
 @Disabled("run by GalleryTest")
 @Simulated(sql = "create table orders (id int); create table outbox (id int)")

@@ -1,5 +1,7 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.miniwal.testkit.junit.CrashTest;
 import dev.miniwal.testkit.junit.Promises;
 import dev.miniwal.testkit.junit.Template;
@@ -9,7 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.ThreadLocalRandom;
 import org.junit.jupiter.api.Disabled;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Two threads append lines with timestamps and random sizes. A sync covers only what came before it. */
 @Disabled("run by GalleryTest")
 class RandomAppends {

@@ -1,5 +1,7 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.miniwal.database.Database;
 import dev.miniwal.testkit.junit.CrashTest;
 import dev.miniwal.testkit.junit.Promises;
@@ -11,9 +13,7 @@ import java.sql.SQLException;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.sqlite.SQLiteDataSource;
-import java.sql.Connection;
 
 /** SQLite takes a path as text, and so writes to the real disk. With no syncs at all, it would pass any cut. */
 @Disabled("run by GalleryTest")

@@ -1,10 +1,12 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.miniwal.database.Database;
 import dev.miniwal.testkit.junit.CrashTest;
 import dev.miniwal.testkit.junit.Simulated;
 import org.junit.jupiter.api.Disabled;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** A catch block cannot give the money back once the power is gone. */
 @Disabled("run by GalleryTest")
 @Simulated(sql = "create table orders (id int)")

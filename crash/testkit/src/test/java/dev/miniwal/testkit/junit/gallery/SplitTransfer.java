@@ -1,15 +1,16 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
 import dev.miniwal.testkit.junit.CrashTest;
 import dev.miniwal.testkit.junit.JdbcUrl;
 import dev.miniwal.testkit.junit.Simulated;
+import java.sql.Connection;
 import java.sql.SQLException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Disabled;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Connection;
-import com.zaxxer.hikari.HikariDataSource;
 
 /** Two statements are two commits. The service keeps its pool in a field, and the check uses that. */
 @Disabled("run by GalleryTest")

@@ -1,12 +1,12 @@
 package dev.miniwal.testkit.junit.gallery;
 
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 
 /** The shared JDBC helper that every service has. */
 final class Sql {

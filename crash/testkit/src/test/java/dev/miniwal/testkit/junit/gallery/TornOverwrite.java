@@ -7,10 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.Disabled;
+
 /** A write of two sectors can stop after one. */
 @Disabled("run by GalleryTest")
 class TornOverwrite extends OldOrNew {
-    
 
     @CrashTest(check = "isOldOrNew")
     void buggy(Path root, Promises<String> promises) throws IOException {
