@@ -16,6 +16,8 @@
     <module>wal</module>
     <module>walwriter</module>
     <module>checkpointer</module>
+    <module>recovery</module>
+    <module>archive</module>
     <module>engine</module>
     <module>toydb/storage</module>
     <module>toydb/database</module>
@@ -63,6 +65,16 @@
       <dependency>
         <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-checkpointer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-recovery</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-archive</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -22,12 +22,7 @@
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>
-      <artifactId>miniwal-checkpointer</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.22.0</version>
+      <artifactId>miniwal-archive</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>

@@ -25,6 +25,11 @@
       <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.miniwal</groupId>
       <artifactId>miniwal-simdisk</artifactId>
       <scope>test</scope>

@@ -2,14 +2,14 @@ package dev.miniwal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.miniwal.archive.spi.restore.BaseBackup;
 import dev.miniwal.checkpointer.ArchiverStatus;
-import dev.miniwal.engine.internal.run.BaseBackup;
 import dev.miniwal.engine.internal.run.RunningEngine;
 import dev.miniwal.wal.Lsn;
-import dev.miniwal.wal.internal.format.RecordKind;
-import dev.miniwal.wal.internal.format.RestorePointPayload;
-import dev.miniwal.wal.internal.format.Timestamps;
-import dev.miniwal.wal.internal.write.Log;
+import dev.miniwal.wal.spi.format.RecordKind;
+import dev.miniwal.wal.spi.format.RecordTime;
+import dev.miniwal.wal.spi.format.RestorePointPayload;
+import dev.miniwal.wal.spi.write.Log;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
@@ -76,8 +76,7 @@ public final class Backups {
     public Lsn createRestorePoint(String name) {
         requireOneLine("a restore point's name", name, RestorePointPayload.MAX_NAME_BYTES);
         Log log = engine.primary().log();
-        byte[] payload =
-                new RestorePointPayload(Timestamps.now(engine.parts().host().clock()), name).encode();
+        byte[] payload = new RestorePointPayload(RecordTime.now(engine.host().clock()), name).encode();
         long endLsn = log.newAssembler()
                 .begin(RecordKind.RESTORE_POINT, 0)
                 .data(payload)
@@ -87,7 +86,7 @@ public final class Backups {
     }
 
     public ArchiverStatus archiverStatus() {
-        return engine.parts().archiver().status();
+        return engine.shipping().archiver().status();
     }
 
     /** These end up in files that are read line by line. */

@@ -1,14 +1,14 @@
 package dev.miniwal.engine;
 
-import dev.miniwal.checkpointer.internal.slot.Slot;
-import dev.miniwal.checkpointer.internal.slot.SlotTable;
-import dev.miniwal.engine.internal.commit.TransactionIds;
+import dev.miniwal.archive.spi.slot.Slot;
+import dev.miniwal.archive.spi.slot.SlotTable;
 import dev.miniwal.engine.internal.machine.StateMachine;
 import dev.miniwal.engine.state.Change;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.host.Scheduler;
-import dev.miniwal.wal.internal.format.MessagePayload;
-import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.wal.spi.commit.TransactionIds;
+import dev.miniwal.wal.spi.format.MessagePayload;
+import dev.miniwal.wal.spi.format.RecordKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

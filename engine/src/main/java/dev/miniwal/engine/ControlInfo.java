@@ -1,9 +1,9 @@
 package dev.miniwal.engine;
 
-import dev.miniwal.checkpointer.internal.ControlData;
-import dev.miniwal.checkpointer.internal.ControlFile;
+import dev.miniwal.checkpointer.spi.ControlData;
+import dev.miniwal.checkpointer.spi.ControlFile;
 import dev.miniwal.wal.Lsn;
-import dev.miniwal.wal.internal.format.CheckpointPayload;
+import dev.miniwal.wal.spi.format.CheckpointPayload;
 import java.time.Instant;
 import java.util.Optional;
 
@@ -43,7 +43,7 @@ public record ControlInfo(
                 data.shutDown(),
                 new Lsn(data.recorded().startLsn()),
                 new Lsn(data.redoLsn()),
-                data.log().fileNameAt(data.redoLsn()),
+                data.identity().fileNameAt(data.redoLsn()),
                 checkpoint.timeline(),
                 checkpoint.previousTimeline(),
                 checkpoint.fullPageWrites(),
@@ -51,8 +51,8 @@ public record ControlInfo(
                 Instant.ofEpochSecond(checkpoint.unixSeconds()),
                 data.owner().name(),
                 data.cut().isPending() ? Optional.of(new Lsn(data.cut().atLsn())) : Optional.empty(),
-                data.isInArchiveRecovery()
-                        ? Optional.of(new Lsn(data.consistency().lsn()))
+                data.minRecoveryPoint().isSet()
+                        ? Optional.of(new Lsn(data.minRecoveryPoint().lsn()))
                         : Optional.empty());
     }
 }

@@ -2,28 +2,28 @@ package dev.miniwal.engine;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.miniwal.checkpointer.internal.ControlData;
-import dev.miniwal.checkpointer.internal.ControlFile;
-import dev.miniwal.checkpointer.internal.slot.SlotTable;
+import dev.miniwal.archive.spi.restore.ArchiveRecovery;
+import dev.miniwal.archive.spi.slot.SlotTable;
+import dev.miniwal.checkpointer.spi.ControlData;
+import dev.miniwal.checkpointer.spi.ControlFile;
 import dev.miniwal.engine.internal.directory.DirectoryLock;
 import dev.miniwal.engine.internal.machine.SnapshotFile;
 import dev.miniwal.engine.internal.machine.StateMachine;
-import dev.miniwal.engine.internal.recovery.Salvage;
-import dev.miniwal.engine.internal.recovery.Survey;
-import dev.miniwal.engine.internal.recovery.Witnesses;
-import dev.miniwal.engine.internal.restore.ArchiveRecovery;
+import dev.miniwal.engine.internal.salvage.LogSources;
+import dev.miniwal.engine.internal.salvage.Salvage;
 import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
+import dev.miniwal.recovery.spi.Survey;
 import dev.miniwal.wal.DamagedLogException;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Environment;
-import dev.miniwal.wal.internal.read.DirectorySource;
-import dev.miniwal.wal.internal.read.LogEnd;
-import dev.miniwal.wal.internal.read.LogReader;
-import dev.miniwal.wal.internal.read.SegmentSource;
+import dev.miniwal.wal.spi.read.DirectorySource;
+import dev.miniwal.wal.spi.read.LogEnd;
+import dev.miniwal.wal.spi.read.LogReader;
+import dev.miniwal.wal.spi.read.SegmentSource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -85,7 +85,7 @@ public final class DataDirectory {
         Optional<Lsn> earlierDamage = Optional.empty();
         while (true) {
             ControlData control = files.readControl(host.disk()).data();
-            Survey survey = Witnesses.survey(host, files, control, progress);
+            Survey survey = LogSources.of(host, files, control).survey(progress);
             Optional<Lsn> damage = survey.damage().map(DamagedLogException::lsn);
             boolean settled = control.equals(files.readControl(host.disk()).data());
             if (damage.isEmpty() || (settled && hasGrownPast(host, control, survey))) {
@@ -106,7 +106,7 @@ public final class DataDirectory {
 
     /** The engine's other files, for which a start would refuse the directory too. */
     private void requireReadableFiles(Host host) {
-        SlotTable.read(host, files.slots());
+        SlotTable.read(host.disk(), host.scheduler(), files.slots());
         if (files.wasSavedBy(host.disk(), StateMachine.NAME)) {
             SnapshotFile.require(host.disk(), files.snapshot());
         }
@@ -115,7 +115,7 @@ public final class DataDirectory {
     /** Whether the record that could not be read is there now. */
     private boolean hasGrownPast(Host host, ControlData control, Survey survey) {
         try (SegmentSource source = new DirectorySource(host.disk(), files.wal())) {
-            LogReader reader = new LogReader(source, control.log());
+            LogReader reader = new LogReader(source, control.identity());
             reader.seek(survey.end().goodUpToLsn());
             LogRecord record = reader.next();
             return record != null
@@ -151,16 +151,16 @@ public final class DataDirectory {
         DirectoryLock lock = DirectoryLock.acquire(host.disk(), files);
         try (lock) {
             ControlFile control = files.readControl(host.disk());
-            Survey survey = Witnesses.survey(host, files, control.data(), progress);
-            Salvage salvage = new Salvage(host, files, control);
+            Survey survey = LogSources.of(host, files, control.data()).survey(progress);
+            Salvage salvage = new Salvage(host.disk(), host.scheduler(), host.instruments(), files, control);
             long cutLsn = survey.end().goodUpToLsn();
             Optional<Loss> loss = survey.damage()
                     .map(damage -> new Loss(
                             requireNonNull(damage.getMessage()),
                             new Lsn(cutLsn),
-                            survey.remains().commits(),
+                            survey.tail().commits(),
                             salvage.affectedSegments(survey).stream()
-                                    .map(control.data().log()::fileName)
+                                    .map(control.data().identity()::fileName)
                                     .toList(),
                             salvage.keepingPlace(cutLsn)));
             if (cut && loss.isPresent()) {
@@ -173,7 +173,8 @@ public final class DataDirectory {
     }
 
     private void requireOwnLog(Disk disk) {
-        if (ArchiveRecovery.isCalledFor(disk, files, files.readControl(disk).data())) {
+        if (ArchiveRecovery.isCalledFor(
+                disk, files.forRestores(), files.readControl(disk).data())) {
             throw new WalException("\"" + files.root()
                     + "\" is a backup or a standby, so its log is in an archive; recovery checks that as it reads it");
         }

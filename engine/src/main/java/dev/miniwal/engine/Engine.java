@@ -1,14 +1,12 @@
 package dev.miniwal.engine;
 
-import dev.miniwal.engine.internal.commit.CommitSteps;
-import dev.miniwal.engine.internal.commit.TransactionWriter;
 import dev.miniwal.engine.internal.machine.ConditionalCommit;
 import dev.miniwal.engine.internal.machine.StateMachine;
+import dev.miniwal.engine.internal.run.Committer;
 import dev.miniwal.engine.internal.run.RunningEngine;
 import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.state.Change;
-import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.engine.state.Precondition;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.Counter;
@@ -20,7 +18,8 @@ import dev.miniwal.wal.RecoveryInProgressException;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Environment;
 import dev.miniwal.wal.host.InjectionPoints;
-import dev.miniwal.wal.internal.write.Log;
+import dev.miniwal.wal.spi.commit.CommitSteps;
+import dev.miniwal.wal.spi.write.Log;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -43,13 +42,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Engine implements AutoCloseable {
     private final RunningEngine running;
-    private final DurableState state;
+    private final Queue<Committer> spareCommitters = new ConcurrentLinkedQueue<>();
 
-    private final Queue<TransactionWriter> spareWriters = new ConcurrentLinkedQueue<>();
-
-    Engine(RunningEngine running, DurableState state) {
+    Engine(RunningEngine running) {
         this.running = running;
-        this.state = state;
     }
 
     /** Begins to describe an engine for a directory, which may be on any file system. */
@@ -86,26 +82,24 @@ public final class Engine implements AutoCloseable {
     }
 
     private StateMachine machine() {
-        if (!(state instanceof StateMachine machine)) {
-            throw new IllegalStateException("the engine was opened without record types");
-        }
-        return machine;
+        return running.state()
+                .machine()
+                .orElseThrow(() -> new IllegalStateException("the engine was opened without record types"));
     }
 
     private long commit(CommitSteps steps) {
-        TransactionWriter writer = Objects.requireNonNullElseGet(
-                spareWriters.poll(),
-                () -> new TransactionWriter(running.primary().commitPath()));
+        Committer committer = Objects.requireNonNullElseGet(
+                spareCommitters.poll(), () -> running.primary().newCommitter());
         try {
-            return writer.commit(settings(), steps);
+            return committer.commit(settings(), steps);
         } finally {
-            spareWriters.add(writer);
+            spareCommitters.add(committer);
         }
     }
 
     /** A handle through which one thread logs messages and records of its own, one transaction after another. */
     public Transaction newTransaction() {
-        return new Transaction(running, state);
+        return new Transaction(running);
     }
 
     /**
@@ -188,17 +182,17 @@ public final class Engine implements AutoCloseable {
 
     /** What the control file says now. */
     public ControlInfo control() {
-        return ControlInfo.of(running.parts().control().data());
+        return ControlInfo.of(running.directory().control().data());
     }
 
     /** Reads a counter. */
     public long count(Counter counter) {
-        return host().total(counter);
+        return host().instruments().total(counter);
     }
 
     /** For a test: the places at which it can hold the engine's threads, or make them fail. */
     public InjectionPoints injectionPoints() {
-        return host().injectionPoints();
+        return host().instruments().injectionPoints();
     }
 
     /** The threads, clock and randomness that the engine runs on. */
@@ -208,7 +202,7 @@ public final class Engine implements AutoCloseable {
 
     /** The settings in force. After a reload this returns another object. */
     public Settings settings() {
-        return running.parts().settings().get();
+        return running.directory().settings().get();
     }
 
     /** Reads the settings files again. A mistake in them is logged, and changes nothing. */
@@ -218,16 +212,19 @@ public final class Engine implements AutoCloseable {
 
     /** Sets a value in {@code miniwal.auto.conf}, or removes it if null. It takes effect at the next reload. */
     public void alterSystem(String name, @Nullable String value) {
-        running.parts()
+        running.directory()
                 .settings()
-                .rewrite(host().disk(), running.parts().files().autoConf(), loader -> loader.autoConfWith(name, value));
+                .rewrite(
+                        host().disk(),
+                        running.directory().files().autoConf(),
+                        loader -> loader.autoConfWith(name, value));
     }
 
     /** Empties {@code miniwal.auto.conf}. */
     public void resetSystem() {
-        running.parts()
+        running.directory()
                 .settings()
-                .rewrite(host().disk(), running.parts().files().autoConf(), SettingsLoader::autoConfEmpty);
+                .rewrite(host().disk(), running.directory().files().autoConf(), SettingsLoader::autoConfEmpty);
     }
 
     /** Whether the engine has been neither closed, abandoned nor stopped by a failure. */
@@ -255,6 +252,6 @@ public final class Engine implements AutoCloseable {
     }
 
     private Host host() {
-        return running.parts().host();
+        return running.host();
     }
 }

@@ -3,27 +3,30 @@ package dev.miniwal.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.engine.internal.machine.StateMachine;
-import dev.miniwal.engine.internal.run.NoState;
-import dev.miniwal.engine.internal.run.Recipe;
+import dev.miniwal.engine.internal.run.EngineConfig;
+import dev.miniwal.engine.internal.run.EngineState;
 import dev.miniwal.engine.internal.run.Startup;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.spi.StateFactory;
 import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.engine.state.Decoder;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.engine.state.Encoder;
 import dev.miniwal.engine.state.RecordType;
+import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.DamagedLogException;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.WalListener;
 import dev.miniwal.wal.host.Environment;
-import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.spi.format.LogLayout;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +44,7 @@ public final class EngineBuilder {
     private Environment environment = Environment.system();
     private LogLayout layout = new LogLayout(LogLayout.DEFAULT_SEGMENT_SIZE);
     private @Nullable Snapshot snapshot;
-    private @Nullable DurableState state;
+    private @Nullable StateFactory state;
 
     EngineBuilder(Path directory) {
         this.directory = directory;
@@ -107,7 +110,12 @@ public final class EngineBuilder {
         if (nameBytes == 0 || nameBytes > MAX_STATE_NAME_BYTES) {
             throw new IllegalArgumentException("a state's name must have 1 to " + MAX_STATE_NAME_BYTES + " bytes");
         }
-        state = own;
+        return hostedState(host -> own);
+    }
+
+    /** For miniwal's own modules. Like the type that it takes, it is no part of the API. */
+    public EngineBuilder hostedState(StateFactory factory) {
+        state = factory;
         return this;
     }
 
@@ -117,7 +125,7 @@ public final class EngineBuilder {
      * @throws WalException if it holds other files, or is a data directory already
      */
     public void create() {
-        new Startup(recipe(new NoState())).create();
+        new Startup(config(host -> EngineState.none())).create();
     }
 
     /**
@@ -133,20 +141,24 @@ public final class EngineBuilder {
                 throw new IllegalStateException(
                         "record types need a snapshot, or a checkpoint would discard their changes");
             }
-            return open(state != null ? state : new NoState());
+            StateFactory own = state;
+            return open(host -> own == null ? EngineState.none() : EngineState.own(own.create(host)));
         }
         if (state != null) {
             throw new IllegalStateException("an engine has either record types with a snapshot, or a state of its own");
         }
-        return open(new StateMachine(recordTypes, snapshot.save(), snapshot.load(), environment.scheduler()));
+        Snapshot saving = snapshot;
+        Map<String, RecordType> types = StateMachine.byName(recordTypes);
+        return open(host -> EngineState.ofRecordTypes(
+                new StateMachine(host.disk(), host.scheduler(), host.fuse(), types, saving.save(), saving.load())));
     }
 
-    private Engine open(DurableState chosen) {
-        return new Engine(new Startup(recipe(chosen)).open(), chosen);
+    private Engine open(Function<Host, EngineState> chosen) {
+        return new Engine(new Startup(config(chosen)).open());
     }
 
-    private Recipe recipe(DurableState chosen) {
-        return new Recipe(
+    private EngineConfig config(Function<Host, EngineState> chosen) {
+        return new EngineConfig(
                 new DataFiles(directory),
                 environment,
                 layout,

@@ -4,23 +4,23 @@ import dev.miniwal.engine.internal.run.RunningEngine;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.format.LogIdentity;
-import dev.miniwal.wal.internal.read.DirectorySource;
-import dev.miniwal.wal.internal.read.LogEnd;
-import dev.miniwal.wal.internal.read.LogReader;
-import dev.miniwal.wal.internal.read.SegmentSource;
+import dev.miniwal.wal.spi.format.LogIdentity;
+import dev.miniwal.wal.spi.read.DirectorySource;
+import dev.miniwal.wal.spi.read.LogEnd;
+import dev.miniwal.wal.spi.read.LogReader;
+import dev.miniwal.wal.spi.read.SegmentSource;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads a running engine's flushed log, lazily. */
 final class RecordStream {
     private final LogReader reader;
-    private final LogIdentity log;
+    private final LogIdentity identity;
     private final long toLsn;
 
-    private RecordStream(LogReader reader, LogIdentity log, long toLsn) {
+    private RecordStream(LogReader reader, LogIdentity identity, long toLsn) {
         this.reader = reader;
-        this.log = log;
+        this.identity = identity;
         this.toLsn = toLsn;
     }
 
@@ -29,10 +29,10 @@ final class RecordStream {
             return Stream.empty();
         }
         SegmentSource source = new DirectorySource(
-                engine.parts().host().disk(), engine.parts().files().wal());
-        LogIdentity log = engine.role().directory().log();
-        LogReader reader = new LogReader(source, log);
-        RecordStream records = new RecordStream(reader, log, toLsn);
+                engine.host().disk(), engine.directory().files().wal());
+        LogIdentity identity = engine.role().segments().identity();
+        LogReader reader = new LogReader(source, identity);
+        RecordStream records = new RecordStream(reader, identity, toLsn);
         try {
             reader.seekFirstRecordFrom(fromLsn);
             return Stream.iterate(records.next(), Optional::isPresent, previous -> records.next())
@@ -45,7 +45,7 @@ final class RecordStream {
     }
 
     private Optional<LogRecord> next() {
-        if (log.layout().recordStart(reader.goodUpToLsn()) >= toLsn) {
+        if (identity.layout().recordStart(reader.goodUpToLsn()) >= toLsn) {
             return Optional.empty();
         }
         LogRecord record = reader.next();
@@ -53,7 +53,7 @@ final class RecordStream {
         if (record == null && reader.end().failedAtLsn() < toLsn) {
             LogEnd end = reader.end();
             throw new WalException("could not read the log at " + Lsn.format(end.failedAtLsn()) + " in "
-                    + log.fileNameAt(end.failedAtLsn()) + ": " + end.reason());
+                    + identity.fileNameAt(end.failedAtLsn()) + ": " + end.reason());
         }
         return Optional.ofNullable(record).filter(whole -> whole.end().value() <= toLsn);
     }

@@ -7,9 +7,12 @@ import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.Frontier;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.SegmentStatus;
-import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.segment.SegmentSupply;
-import dev.miniwal.wal.internal.write.Log;
+import dev.miniwal.wal.SegmentStatus.Origin;
+import dev.miniwal.wal.SegmentStatus.State;
+import dev.miniwal.wal.spi.format.LogLayout;
+import dev.miniwal.wal.spi.segment.SegmentDirectory;
+import dev.miniwal.wal.spi.segment.SegmentSupply;
+import dev.miniwal.wal.spi.write.Log;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -23,31 +26,54 @@ public final class Segments {
 
     Segments(RunningEngine engine) {
         this.engine = engine;
-        this.layout = engine.role().directory().log().layout();
+        this.layout = engine.role().segments().identity().layout();
     }
 
     /** The folder {@code pg_wal}. */
     public Path directory() {
-        return engine.parts().files().wal();
+        return engine.directory().files().wal();
     }
 
     /** The name of the file that holds a position, whether or not it exists. */
     public String nameOf(Lsn lsn) {
-        return engine.role().directory().log().fileNameAt(lsn.value());
+        return engine.role().segments().identity().fileNameAt(lsn.value());
     }
 
     /** Every segment, oldest first. */
     public List<SegmentStatus> list() {
-        return engine.parts()
-                .keepers()
-                .explain(
-                        engine.role().directory(),
-                        engine.role().writtenLsn(),
-                        engine.parts().control().data().redoLsn());
+        SegmentDirectory directory = engine.role().segments();
+        long endLsn = engine.role().writtenLsn();
+        long redoLsn = engine.directory().control().data().redoLsn();
+        return directory.fileNames().stream()
+                .map(name -> statusOf(directory, name, redoLsn, endLsn))
+                .toList();
+    }
+
+    private SegmentStatus statusOf(SegmentDirectory directory, String name, long redoLsn, long endLsn) {
+        long segment = layout.segmentOf(name);
+        boolean ofThisTimeline = name.equals(directory.identity().fileName(segment));
+        Origin origin =
+                directory.origin(segment).filter(known -> ofThisTimeline).orElse(Origin.FOUND);
+        if (ofThisTimeline && segment >= layout.segmentOf(endLsn)) {
+            boolean current = segment == layout.segmentOf(endLsn);
+            State durable = current ? State.CURRENT : State.READY;
+            return new SegmentStatus(
+                    name,
+                    directory.isDurable(segment) ? durable : State.AWAITING_SYNC,
+                    origin,
+                    current ? "writer" : "future use");
+        }
+        List<String> reasons = engine.retention().reasonsToKeep(name, redoLsn, endLsn);
+        State unneeded = reasons.isEmpty() ? State.OLD : State.KEPT;
+        return new SegmentStatus(
+                name,
+                segment >= layout.segmentOf(redoLsn) ? State.NEEDED : unneeded,
+                origin,
+                String.join("; ", reasons));
     }
 
     public Frontier frontier() {
-        return engine.role().directory().frontier();
+        return engine.role().segments().frontier();
     }
 
     /**
@@ -88,7 +114,7 @@ public final class Segments {
         if (bytes > bytesOf(EngineSettings.MAX_WAL_SIZE) && !force) {
             throw new IllegalArgumentException(
                     "cannot preallocate " + bytes + " bytes, which is more than max_wal_size ("
-                            + engine.parts().settings().get().show("max_wal_size") + "), without force");
+                            + engine.directory().settings().get().show("max_wal_size") + "), without force");
         }
         long last = filling() + layout.segmentEndingAt(bytes) + 1;
         supply.requireSpaceUpTo(last);
@@ -111,11 +137,11 @@ public final class Segments {
     }
 
     private long bytesOf(Setting<Long> size) {
-        return engine.parts().settings().get().get(size);
+        return engine.directory().settings().get().get(size);
     }
 
     private Log log() {
-        engine.parts().host().fuse().check();
+        engine.host().fuse().check();
         return engine.primary().log();
     }
 }

@@ -1,17 +1,17 @@
 package dev.miniwal.engine;
 
+import dev.miniwal.archive.spi.slot.Slot;
+import dev.miniwal.archive.spi.slot.SlotTable;
 import dev.miniwal.checkpointer.SlotException;
-import dev.miniwal.checkpointer.internal.slot.Slot;
-import dev.miniwal.checkpointer.internal.slot.SlotTable;
 import dev.miniwal.engine.internal.run.RunningEngine;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Scheduler;
-import dev.miniwal.wal.internal.read.DirectorySource;
-import dev.miniwal.wal.internal.read.LogReader;
-import dev.miniwal.wal.internal.read.SegmentSource;
-import dev.miniwal.wal.internal.write.Log;
+import dev.miniwal.wal.spi.read.DirectorySource;
+import dev.miniwal.wal.spi.read.LogReader;
+import dev.miniwal.wal.spi.read.SegmentSource;
+import dev.miniwal.wal.spi.write.Log;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -36,12 +36,12 @@ public final class SlotReader implements AutoCloseable {
     private boolean positioned;
 
     SlotReader(RunningEngine engine, Slot slot) {
-        this.scheduler = engine.parts().host().scheduler();
-        this.slots = engine.parts().slots();
+        this.scheduler = engine.host().scheduler();
+        this.slots = engine.shipping().slots();
         this.name = slot.name();
         this.log = engine.primary().log();
         this.source = new DirectorySource(
-                engine.parts().host().disk(), engine.parts().files().wal());
+                engine.host().disk(), engine.directory().files().wal());
         this.reader = new LogReader(source, log.identity());
         this.nextLsn = slot.restartLsn();
     }

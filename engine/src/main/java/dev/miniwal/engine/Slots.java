@@ -1,9 +1,9 @@
 package dev.miniwal.engine;
 
+import dev.miniwal.archive.spi.slot.Slot;
+import dev.miniwal.archive.spi.slot.SlotTable;
 import dev.miniwal.checkpointer.SlotException;
 import dev.miniwal.checkpointer.SlotStatus;
-import dev.miniwal.checkpointer.internal.slot.Slot;
-import dev.miniwal.checkpointer.internal.slot.SlotTable;
 import dev.miniwal.engine.internal.run.RunningEngine;
 import dev.miniwal.engine.settings.ArchiveSettings;
 import dev.miniwal.wal.Lsn;
@@ -22,7 +22,7 @@ public final class Slots {
 
     Slots(RunningEngine engine) {
         this.engine = engine;
-        this.table = engine.parts().slots();
+        this.table = engine.shipping().slots();
     }
 
     /** In order of name. */
@@ -38,7 +38,7 @@ public final class Slots {
      */
     public SlotStatus create(String name, boolean reserve) {
         engine.requirePrimary();
-        int limit = engine.parts().settings().get().get(ArchiveSettings.MAX_REPLICATION_SLOTS);
+        int limit = engine.directory().settings().get().get(ArchiveSettings.MAX_REPLICATION_SLOTS);
         return explain(table.create(name, limit, () -> reserve ? reserved(name) : new Slot(name, 0, false)));
     }
 
@@ -77,26 +77,21 @@ public final class Slots {
                     name,
                     "cannot give whole transactions, as it was moved by position; make another");
         }
-        return new CommitReader(
-                records,
-                engine.parts().host().scheduler(),
-                table,
-                slot,
-                engine.parts().ids());
+        return new CommitReader(records, engine.host().scheduler(), table, slot, engine.ids());
     }
 
     /** The control file's redo point is durable, and still there: no checkpoint removes what lies past it. */
     private Slot reserved(String name) {
-        long redoLsn = engine.parts().control().data().redoLsn();
+        long redoLsn = engine.directory().control().data().redoLsn();
         return new Slot(
                 name,
                 redoLsn,
                 false,
                 Optional.of(new Slot.Commits(
-                        engine.parts().ids().next(), engine.primary().log().flushedLsn())));
+                        engine.ids().next(), engine.primary().log().flushedLsn())));
     }
 
     private SlotStatus explain(Slot slot) {
-        return engine.parts().keepers().explain(slot, engine.role().writtenLsn());
+        return engine.shipping().slotHold().explain(slot, engine.role().writtenLsn());
     }
 }

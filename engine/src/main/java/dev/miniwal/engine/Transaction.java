@@ -1,19 +1,18 @@
 package dev.miniwal.engine;
 
-import dev.miniwal.engine.internal.commit.CommitSteps;
-import dev.miniwal.engine.internal.commit.TransactionWriter;
-import dev.miniwal.engine.internal.machine.StateMachine;
-import dev.miniwal.engine.internal.run.NoState;
+import dev.miniwal.engine.internal.run.Committer;
 import dev.miniwal.engine.internal.run.RunningEngine;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.OutcomeUnknownException;
 import dev.miniwal.wal.RecordBuilder;
-import dev.miniwal.wal.internal.format.MessagePayload;
-import dev.miniwal.wal.internal.format.RecordHeader;
-import dev.miniwal.wal.internal.format.RecordKind;
-import dev.miniwal.wal.internal.format.ResourceManagers;
+import dev.miniwal.wal.spi.commit.CommitSteps;
+import dev.miniwal.wal.spi.commit.TransactionWriter;
+import dev.miniwal.wal.spi.format.MessagePayload;
+import dev.miniwal.wal.spi.format.RecordHeader;
+import dev.miniwal.wal.spi.format.RecordKind;
+import dev.miniwal.wal.spi.format.ResourceManagers;
 import java.nio.ByteBuffer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +29,17 @@ public final class Transaction implements AutoCloseable {
     private final boolean takesOwnRecords;
 
     /** Made on first need, since a handle may be older than a promotion. */
-    private @Nullable TransactionWriter writer;
+    private @Nullable Committer committer;
 
     // The start of the latest message, kept because most callers use one prefix.
     private String prefix = "";
     private ByteBuffer messageHead = MessagePayload.head(prefix);
 
-    Transaction(RunningEngine engine, DurableState state) {
+    Transaction(RunningEngine engine) {
         this.engine = engine;
-        this.settings = engine.parts().settings();
-        this.steps = state::committed;
-        this.takesOwnRecords = !(state instanceof NoState || state instanceof StateMachine);
+        this.settings = engine.directory().settings();
+        this.steps = engine.state().state()::committed;
+        this.takesOwnRecords = engine.state().logsOwnRecords();
     }
 
     /** The transaction's id, which is given out on first need. Ids ascend, and none that reached the log is reused. */
@@ -50,7 +49,7 @@ public final class Transaction implements AutoCloseable {
 
     /** Whether the transaction has an id, and so has something to commit. */
     public boolean hasId() {
-        return writer != null && writer.hasId();
+        return committer != null && committer.writer().hasId();
     }
 
     /**
@@ -116,13 +115,13 @@ public final class Transaction implements AutoCloseable {
      * @throws EngineStoppedException if it had stopped before, so that the transaction is not committed
      */
     public long commit(Settings session) {
-        return hasId() ? writer().commit(session, steps) : 0;
+        return hasId() ? committer().commit(session, steps) : 0;
     }
 
     /** Ends the transaction without committing it. It never fails. */
     public void abort() {
-        if (writer != null) {
-            writer.abort();
+        if (committer != null) {
+            committer.writer().abort();
         }
     }
 
@@ -133,9 +132,13 @@ public final class Transaction implements AutoCloseable {
     }
 
     private TransactionWriter writer() {
-        if (writer == null) {
-            writer = new TransactionWriter(engine.primary().commitPath());
+        return committer().writer();
+    }
+
+    private Committer committer() {
+        if (committer == null) {
+            committer = engine.primary().newCommitter();
         }
-        return writer;
+        return committer;
     }
 }

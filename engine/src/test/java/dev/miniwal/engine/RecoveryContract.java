@@ -1,7 +1,7 @@
 package dev.miniwal.engine;
 
 import static dev.miniwal.engine.Ledger.SEGMENT;
-import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
+import static dev.miniwal.wal.spi.format.LogLayout.PAGE_SIZE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,8 +12,8 @@ import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalListener;
-import dev.miniwal.wal.internal.format.CommitPayload;
-import dev.miniwal.wal.internal.format.RecordHeader;
+import dev.miniwal.wal.spi.format.CommitPayload;
+import dev.miniwal.wal.spi.format.RecordHeader;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,7 +1,7 @@
 package dev.miniwal.engine;
 
 import static dev.miniwal.engine.Ledger.SEGMENT;
-import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
+import static dev.miniwal.wal.spi.format.LogLayout.PAGE_SIZE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -95,7 +95,7 @@ class ApiTest {
         return Stream.concat(Stream.of(heading), members);
     }
 
-    /** What every object or every enum has is left out. */
+    /** What every object or every enum has is left out, and so is a member that only another module could use. */
     private static <M extends Member> Stream<String> listed(M[] members, Function<M, String> signature) {
         return Arrays.stream(members)
                 .filter(member -> (member.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0)
@@ -104,7 +104,8 @@ class ApiTest {
                 .filter(member -> !(member.getDeclaringClass().isEnum()
                         && member.getName().matches("values|valueOf")))
                 .sorted(Comparator.comparing(M::getName).thenComparing(signature))
-                .map(signature);
+                .map(signature)
+                .filter(line -> !line.contains(".spi."));
     }
 
     private static String shorten(String line) {

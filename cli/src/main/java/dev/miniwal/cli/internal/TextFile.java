@@ -1,6 +1,6 @@
 package dev.miniwal.cli.internal;
 
-import dev.miniwal.engine.spi.text.TextFiles;
+import dev.miniwal.host.spi.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.miniwal.engine.spi;
 
-import dev.miniwal.engine.internal.restore.ArchiveRecovery;
+import dev.miniwal.archive.spi.restore.ArchiveRecovery;
 import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
@@ -17,6 +17,6 @@ public final class DataDirectories {
         DataFiles files = new DataFiles(directory);
         return disk.exists(files.control())
                 && ArchiveRecovery.isCalledFor(
-                        disk, files, files.readControl(disk).data());
+                        disk, files.forRestores(), files.readControl(disk).data());
     }
 }

@@ -8,16 +8,18 @@ import org.jspecify.annotations.Nullable;
 public abstract class BackgroundAgent implements Agent, Runnable {
     private static final long ANNOUNCE_AGAIN_NANOS = 10_000_000;
 
-    protected final Host host;
+    protected final Scheduler scheduler;
+    protected final Fuse fuse;
 
     private final WaitQueue sleep;
     private volatile boolean woken;
     private volatile boolean stopping;
     private volatile @Nullable Thread thread;
 
-    protected BackgroundAgent(Host host) {
-        this.host = host;
-        this.sleep = host.newWaitQueue();
+    protected BackgroundAgent(Scheduler scheduler, Fuse fuse) {
+        this.scheduler = scheduler;
+        this.fuse = fuse;
+        this.sleep = fuse.newWaitQueue();
     }
 
     @Override
@@ -29,7 +31,7 @@ public abstract class BackgroundAgent implements Agent, Runnable {
     /** Starts the thread, unless it has one. */
     public final void start() {
         if (thread == null) {
-            thread = host.scheduler().start("miniwal " + roleName(), this);
+            thread = scheduler.start("miniwal " + roleName(), this);
         }
     }
 
@@ -46,7 +48,7 @@ public abstract class BackgroundAgent implements Agent, Runnable {
         stopping = true;
         sleep.wakeAll();
         if (thread != null) {
-            host.scheduler().join(thread);
+            scheduler.join(thread);
         }
     }
 
@@ -79,10 +81,10 @@ public abstract class BackgroundAgent implements Agent, Runnable {
     private void panic(Throwable failure) {
         do {
             try {
-                host.fuse().panic(failure);
+                fuse.panic(failure);
                 return;
             } catch (OutOfMemoryError heapIsFull) {
-                host.scheduler().park(ANNOUNCE_AGAIN_NANOS);
+                scheduler.park(ANNOUNCE_AGAIN_NANOS);
             }
         } while (!stopping);
     }

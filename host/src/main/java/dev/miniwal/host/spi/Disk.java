@@ -223,6 +223,21 @@ public final class Disk {
         }
     }
 
+    /** Makes every file and every name below a directory durable, but for one file that must not be opened. */
+    public void syncTree(Path directory, Path passedOver) {
+        for (String name : list(directory)) {
+            Path path = directory.resolve(name);
+            BasicFileAttributes kind =
+                    perform("look up", path, () -> Files.readAttributes(path, BasicFileAttributes.class));
+            if (kind.isRegularFile() && !path.equals(passedOver)) {
+                syncFile(path);
+            } else if (kind.isDirectory() && !name.equals("lost+found")) {
+                syncTree(path, passedOver);
+            }
+        }
+        syncDirectory(directory);
+    }
+
     /** Syncs a file that is not open. */
     public void syncFile(Path path) {
         // On Windows, a sync through a read-only channel does nothing. A file that may not be written has no other.

@@ -31,6 +31,11 @@ public final class Fuse {
         this.listener = listener;
     }
 
+    /** A queue whose waits end when the fuse blows. */
+    public WaitQueue newWaitQueue() {
+        return new WaitQueue(scheduler, this);
+    }
+
     public boolean isBlown() {
         return blown;
     }

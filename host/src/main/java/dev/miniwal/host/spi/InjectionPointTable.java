@@ -16,7 +16,7 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 
 /** The actions attached to one engine's {@link InjectionPoint}s. Safe for any thread. */
-public final class InjectionPointTable implements InjectionPoints {
+final class InjectionPointTable implements InjectionPoints {
     private static final Logger LOG = Loggers.of(InjectionPointTable.class);
 
     private static final class Attachment {
@@ -89,7 +89,7 @@ public final class InjectionPointTable implements InjectionPoints {
     }
 
     /** Called by the engine at each point. With nothing attached it costs one volatile read. */
-    public void reach(InjectionPoint point) {
+    void reach(InjectionPoint point) {
         scheduler.switchPoint();
         if (anyAttached) {
             action(point).ifPresent(action -> perform(action, point));

@@ -3,15 +3,14 @@ package dev.miniwal.cli.internal.dump;
 import dev.miniwal.cli.internal.Progress;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.Subcommand;
-import dev.miniwal.database.internal.table.Keys;
+import dev.miniwal.database.spi.TableRecords;
 import dev.miniwal.host.spi.Host;
-import dev.miniwal.storage.spi.DescribedRecord;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.host.Environment;
-import dev.miniwal.wal.internal.format.LogIdentity;
-import dev.miniwal.wal.internal.format.ResourceManagers;
-import dev.miniwal.wal.internal.read.DirectorySource;
-import dev.miniwal.wal.internal.read.SegmentSource;
+import dev.miniwal.wal.spi.format.LogIdentity;
+import dev.miniwal.wal.spi.format.ResourceManagers;
+import dev.miniwal.wal.spi.read.DirectorySource;
+import dev.miniwal.wal.spi.read.SegmentSource;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -120,10 +119,10 @@ public final class DumpCommand extends Subcommand {
         Predicate<LogRecord> wanted = filter();
         RecordPrinter printer = printer();
         try (SegmentSource source = new DirectorySource(host.disk(), range.directory())) {
-            LogIdentity log = range.identify(source);
+            LogIdentity identity = range.identify(source);
             Supplier<@Nullable LogRecord> walk = follow
-                    ? new Follower(host, range, source, log, slot, this::flushOrGiveUp)::next
-                    : new LogWalk(range, source, log, this::note)::next;
+                    ? new Follower(host, range, source, identity, slot, this::flushOrGiveUp)::next
+                    : new LogWalk(range, source, identity, this::note)::next;
             try {
                 print(walk, wanted, printer);
             } finally {
@@ -143,7 +142,7 @@ public final class DumpCommand extends Subcommand {
                 progress.accept(record);
             }
             if (wanted.test(record)) {
-                printer.print(DescribedRecord.of(record, Keys::describe));
+                printer.print(TableRecords.describe(record));
                 if (++printed % RECORDS_BETWEEN_FLUSHES == 0 && out().checkError()) {
                     return;
                 }

@@ -2,16 +2,16 @@ package dev.miniwal.cli.internal.dump;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.miniwal.checkpointer.internal.slot.Slot;
-import dev.miniwal.checkpointer.internal.slot.SlotTable;
+import dev.miniwal.archive.spi.slot.Slot;
+import dev.miniwal.archive.spi.slot.SlotTable;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.LogRecord;
-import dev.miniwal.wal.internal.format.LogIdentity;
-import dev.miniwal.wal.internal.read.LogReader;
-import dev.miniwal.wal.internal.read.SegmentSource;
+import dev.miniwal.wal.spi.format.LogIdentity;
+import dev.miniwal.wal.spi.read.LogReader;
+import dev.miniwal.wal.spi.read.SegmentSource;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -30,7 +30,7 @@ final class Follower {
 
     private final Host host;
     private final SegmentSource source;
-    private final LogIdentity log;
+    private final LogIdentity identity;
     private final Path directory;
     private final Runnable checkSlot;
     private final Runnable beforeWaiting;
@@ -45,23 +45,24 @@ final class Follower {
             Host host,
             Range range,
             SegmentSource source,
-            LogIdentity log,
+            LogIdentity identity,
             @Nullable String slot,
             Runnable beforeWaiting) {
         this.host = host;
         this.source = source;
-        this.log = log;
+        this.identity = identity;
         this.directory = range.directory();
         this.beforeWaiting = beforeWaiting;
         this.checkSlot = () -> Optional.ofNullable(slot).ifPresent(this::positionOf);
-        this.fromLsn = slot == null || range.hasStart() ? range.startLsn(source, log) : positionOf(slot);
+        this.fromLsn = slot == null || range.hasStart() ? range.startLsn(source, identity) : positionOf(slot);
         this.endLsn = range.end == null ? Long.MAX_VALUE : range.end.value();
-        this.reader = new LogReader(source, log);
+        this.reader = new LogReader(source, identity);
     }
 
     private long positionOf(String name) {
         Path root = requireNonNull(directory.toAbsolutePath().normalize().getParent());
-        Slot slot = SlotTable.read(host, new DataFiles(root).slots()).unlost(name);
+        Slot slot = SlotTable.read(host.disk(), host.scheduler(), new DataFiles(root).slots())
+                .unlost(name);
         if (!slot.keepsLog()) {
             throw new Refusal("replication slot \"" + name + "\" keeps no log; create it with immediately_reserve");
         }
@@ -72,7 +73,7 @@ final class Follower {
     @Nullable
     LogRecord next() {
         while (durable.isEmpty() && !readBatch()) {
-            if (positioned && log.layout().recordStart(reader.goodUpToLsn()) >= endLsn) {
+            if (positioned && identity.layout().recordStart(reader.goodUpToLsn()) >= endLsn) {
                 return null;
             }
             requireNotOvertaken();
@@ -91,16 +92,16 @@ final class Follower {
         if (!positioned) {
             reader.seekFirstRecordFrom(fromLsn);
         }
-        long segment = log.layout().segmentOf(reader.goodUpToLsn());
+        long segment = identity.layout().segmentOf(reader.goodUpToLsn());
         for (LogRecord record;
-                log.layout().segmentOf(reader.goodUpToLsn()) == segment && (record = reader.next()) != null; ) {
+                identity.layout().segmentOf(reader.goodUpToLsn()) == segment && (record = reader.next()) != null; ) {
             if (record.start().value() >= fromLsn) {
                 durable.add(record);
                 positioned = true;
             }
         }
         if (!durable.isEmpty()) {
-            sync(log.fileNameAt(reader.goodUpToLsn() - 1));
+            sync(identity.fileNameAt(reader.goodUpToLsn() - 1));
         }
         return !durable.isEmpty();
     }
@@ -117,11 +118,12 @@ final class Follower {
     }
 
     private void requireNotOvertaken() {
-        long wanted = log.layout().segmentOf(reader.goodUpToLsn());
-        List<Long> segments = log.segmentsAmong(source.fileNames());
+        long wanted = identity.layout().segmentOf(reader.goodUpToLsn());
+        List<Long> segments = identity.segmentsAmong(source.fileNames());
         if (!segments.isEmpty() && segments.get(0) > wanted) {
             checkSlot.run();
-            throw new Refusal(log.fileName(wanted) + " was recycled before it could be read; a slot would keep it");
+            throw new Refusal(
+                    identity.fileName(wanted) + " was recycled before it could be read; a slot would keep it");
         }
     }
 }

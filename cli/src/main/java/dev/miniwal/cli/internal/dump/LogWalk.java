@@ -4,12 +4,12 @@ import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.engine.DataDirectory;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
-import dev.miniwal.wal.internal.format.LogIdentity;
-import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.read.LogEnd;
-import dev.miniwal.wal.internal.read.LogReader;
-import dev.miniwal.wal.internal.read.PageCursor;
-import dev.miniwal.wal.internal.read.SegmentSource;
+import dev.miniwal.wal.spi.format.LogIdentity;
+import dev.miniwal.wal.spi.format.LogLayout;
+import dev.miniwal.wal.spi.read.LogEnd;
+import dev.miniwal.wal.spi.read.LogReader;
+import dev.miniwal.wal.spi.read.PageCursor;
+import dev.miniwal.wal.spi.read.SegmentSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class LogWalk {
     private final Range range;
     private final SegmentSource source;
-    private final LogIdentity log;
+    private final LogIdentity identity;
     private final Consumer<String> notes;
     private final LogReader reader;
     private final long endLsn;
@@ -30,19 +30,19 @@ final class LogWalk {
     /** The end of the last file that was there at the start. A busy engine could be chased for ever. */
     private final long horizonLsn;
 
-    LogWalk(Range range, SegmentSource source, LogIdentity log, Consumer<String> notes) {
+    LogWalk(Range range, SegmentSource source, LogIdentity identity, Consumer<String> notes) {
         this.range = range;
         this.source = source;
-        this.log = log;
+        this.identity = identity;
         this.notes = notes;
-        long startLsn = range.startLsn(source, log);
-        endLsn = range.endLsn(log.layout());
+        long startLsn = range.startLsn(source, identity);
+        endLsn = range.endLsn(identity.layout());
         if (endLsn < startLsn) {
             throw new Refusal("the range ends at " + Lsn.format(endLsn) + ", before its start " + Lsn.format(startLsn));
         }
         long lastSegment = segments().stream().max(Long::compare).orElse(0L);
-        horizonLsn = log.layout().segmentStart(lastSegment + 1);
-        reader = new LogReader(source, log);
+        horizonLsn = identity.layout().segmentStart(lastSegment + 1);
+        reader = new LogReader(source, identity);
         reader.seekFirstRecordFrom(startLsn);
     }
 
@@ -62,7 +62,7 @@ final class LogWalk {
 
     /** Explains a stop, or throws. Returns true if it has moved the reader to where the log goes on. */
     private boolean getsPast(LogEnd stop) {
-        if (log.layout().recordStart(stop.failedAtLsn()) >= endLsn) {
+        if (identity.layout().recordStart(stop.failedAtLsn()) >= endLsn) {
             return false;
         }
         Optional<DataDirectory> owner = range.owner();
@@ -75,8 +75,8 @@ final class LogWalk {
             noteGrowth(stop.goodUpToLsn());
             return false;
         }
-        String place =
-                Lsn.format(stop.goodUpToLsn()) + " (" + log.fileNameAt(stop.failedAtLsn()) + ": " + stop.reason() + ")";
+        String place = Lsn.format(stop.goodUpToLsn()) + " (" + identity.fileNameAt(stop.failedAtLsn()) + ": "
+                + stop.reason() + ")";
         if (laterLsn.isEmpty() && range.end == null && (stop.lastRecordLsn() != 0 || !range.hasStart())) {
             notes.accept("The log ends at " + place + ".");
             return false;
@@ -93,7 +93,7 @@ final class LogWalk {
 
     /** The record that failed may span two segments, and either can have gone since the first look. */
     private boolean lostASegment(LogEnd stop) {
-        LogLayout layout = log.layout();
+        LogLayout layout = identity.layout();
         return !segments()
                 .containsAll(List.of(layout.segmentOf(stop.goodUpToLsn()), layout.segmentOf(stop.failedAtLsn())));
     }
@@ -104,8 +104,8 @@ final class LogWalk {
 
     /** A segment is finished before the next is begun, so one that has been begun shows that the log goes on. */
     private Optional<Long> laterSegmentStart(LogEnd stop) {
-        LogLayout layout = log.layout();
-        PageCursor pages = new PageCursor(source, log, true);
+        LogLayout layout = identity.layout();
+        PageCursor pages = new PageCursor(source, identity, true);
         return segments().stream()
                 .map(layout::segmentStart)
                 .filter(lsn -> lsn > stop.failedAtLsn() && pages.tryMoveTo(lsn))
@@ -113,6 +113,6 @@ final class LogWalk {
     }
 
     private List<Long> segments() {
-        return log.segmentsAmong(source.fileNames());
+        return identity.segmentsAmong(source.fileNames());
     }
 }

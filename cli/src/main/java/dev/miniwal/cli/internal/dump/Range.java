@@ -2,16 +2,13 @@ package dev.miniwal.cli.internal.dump;
 
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.engine.DataDirectory;
-import dev.miniwal.engine.internal.restore.ArchiveRecovery;
+import dev.miniwal.engine.spi.DataDirectories;
 import dev.miniwal.engine.spi.directory.DataFiles;
-import dev.miniwal.host.spi.Disk;
-import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.Lsn;
-import dev.miniwal.wal.host.Environment;
-import dev.miniwal.wal.internal.format.LogIdentity;
-import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.read.PageCursor;
-import dev.miniwal.wal.internal.read.SegmentSource;
+import dev.miniwal.wal.spi.format.LogIdentity;
+import dev.miniwal.wal.spi.format.LogLayout;
+import dev.miniwal.wal.spi.read.PageCursor;
+import dev.miniwal.wal.spi.read.SegmentSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -95,13 +92,8 @@ final class Range {
         return Optional.ofNullable(segments.getParent())
                 .map(DataFiles::new)
                 .filter(files -> files.wal().equals(segments) && Files.exists(files.control()))
-                .filter(Range::hasItsOwnLog)
+                .filter(files -> !DataDirectories.recoversFromArchive(files.root()))
                 .map(files -> DataDirectory.at(files.root()));
-    }
-
-    private static boolean hasItsOwnLog(DataFiles files) {
-        Disk disk = new Host(Environment.system()).disk();
-        return !ArchiveRecovery.isCalledFor(disk, files, files.readControl(disk).data());
     }
 
     boolean hasStart() {
@@ -129,14 +121,14 @@ final class Range {
                         + " does not start with a log page of miniwal or of PostgreSQL 15 to 18"));
     }
 
-    long startLsn(SegmentSource source, LogIdentity log) {
+    long startLsn(SegmentSource source, LogIdentity identity) {
         if (start != null) {
             return start.value();
         }
         long segment = firstSegment == null
-                ? log.segmentsAmong(source.fileNames()).get(0)
-                : log.layout().segmentOf(nameOf(firstSegment));
-        return log.layout().segmentStart(segment);
+                ? identity.segmentsAmong(source.fileNames()).get(0)
+                : identity.layout().segmentOf(nameOf(firstSegment));
+        return identity.layout().segmentStart(segment);
     }
 
     /** As with {@code pg_waldump}, one segment named alone is also the last. */

@@ -38,7 +38,7 @@ public final class ExperimentCommand extends Subcommand {
 
     private static final Map<String, BiFunction<Testbed, Integer, Experiment>> EXPERIMENTS = Map.of(
             "init-zero", InitZero::new,
-            "fallocate", Fallocate::new,
+            "fallocate", FallocateExperiment::new,
             "preallocate", Preallocate::new,
             "recycle-batch", (testbed, megabytes) -> new RecycleBatch(testbed),
             "recycle", Recycle::new);

@@ -1,6 +1,6 @@
 package dev.miniwal.cli.internal.sql;
 
-import dev.miniwal.database.internal.syntax.Script;
+import dev.miniwal.database.spi.Scripts;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.Reader;
@@ -34,12 +34,12 @@ final class LineFeeder {
                 return true;
             }
         }
-        return Script.isComplete(sql.toString());
+        return Scripts.isComplete(sql.toString());
     }
 
     /** A backslash is only text inside a quote or a comment, which is also where a semicolon would end nothing. */
     private static boolean isCommand(String line, CharSequence before) {
-        return line.stripLeading().startsWith("\\") && Script.isComplete(before + ";");
+        return line.stripLeading().startsWith("\\") && Scripts.isComplete(before + ";");
     }
 
     /** Runs all of a script, each statement as soon as it has arrived, up to the first that fails. */
@@ -80,7 +80,7 @@ final class LineFeeder {
             return session.runBackslash(line, file == null ? "" : file + ":" + lineNumber + ": ");
         }
         pending.append(line);
-        boolean whole = MAY_END_A_STATEMENT.matcher(line).find() && Script.isComplete(pending.toString());
+        boolean whole = MAY_END_A_STATEMENT.matcher(line).find() && Scripts.isComplete(pending.toString());
         return !whole || finish();
     }
 

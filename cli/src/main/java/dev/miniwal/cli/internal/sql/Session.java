@@ -1,6 +1,6 @@
 package dev.miniwal.cli.internal.sql;
 
-import dev.miniwal.database.internal.syntax.Script;
+import dev.miniwal.database.spi.Scripts;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.Result;
@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,10 +59,10 @@ final class Session {
     boolean runEach(String script, @Nullable String file, int firstLine) {
         int line = firstLine;
         int counted = 0;
-        for (Script.Piece piece : Script.split(script)) {
-            line += ErrorReport.countNewlines(script, counted, piece.offset());
-            counted = piece.offset();
-            if (!run(new ErrorReport(piece.sql(), file, line))) {
+        for (Map.Entry<Integer, String> piece : Scripts.split(script).entrySet()) {
+            line += ErrorReport.countNewlines(script, counted, piece.getKey());
+            counted = piece.getKey();
+            if (!run(new ErrorReport(piece.getValue(), file, line))) {
                 return false;
             }
         }

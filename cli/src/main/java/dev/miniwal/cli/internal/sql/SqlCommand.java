@@ -7,7 +7,7 @@ import dev.miniwal.cli.internal.Subcommand;
 import dev.miniwal.cli.internal.TextFile;
 import dev.miniwal.database.Database;
 import dev.miniwal.database.sql.Connection;
-import dev.miniwal.engine.spi.text.TextFiles;
+import dev.miniwal.host.spi.TextFiles;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,12 +1,11 @@
 package dev.miniwal.engine.internal.directory;
 
-import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
+import static dev.miniwal.wal.spi.format.LogLayout.PAGE_SIZE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.miniwal.checkpointer.internal.ControlData;
-import dev.miniwal.checkpointer.internal.ControlFile;
-import dev.miniwal.checkpointer.internal.archive.ArchiveQueue;
-import dev.miniwal.engine.internal.commit.TransactionIds;
+import dev.miniwal.archive.spi.ship.ArchiveQueue;
+import dev.miniwal.checkpointer.spi.ControlData;
+import dev.miniwal.checkpointer.spi.ControlFile;
 import dev.miniwal.engine.internal.options.Options;
 import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.engine.settings.EngineSettings;
@@ -17,15 +16,16 @@ import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.SyncMethod;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.format.CheckpointPayload;
-import dev.miniwal.wal.internal.format.LogIdentity;
-import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.format.RecordKind;
-import dev.miniwal.wal.internal.read.LogEnd;
-import dev.miniwal.wal.internal.segment.SegmentDirectory;
-import dev.miniwal.wal.internal.segment.SegmentSupply;
-import dev.miniwal.wal.internal.write.Log;
-import dev.miniwal.wal.internal.write.LogOptions;
+import dev.miniwal.wal.spi.commit.TransactionIds;
+import dev.miniwal.wal.spi.format.CheckpointPayload;
+import dev.miniwal.wal.spi.format.LogIdentity;
+import dev.miniwal.wal.spi.format.LogLayout;
+import dev.miniwal.wal.spi.format.RecordKind;
+import dev.miniwal.wal.spi.read.LogEnd;
+import dev.miniwal.wal.spi.segment.SegmentDirectory;
+import dev.miniwal.wal.spi.segment.SegmentSupply;
+import dev.miniwal.wal.spi.write.Log;
+import dev.miniwal.wal.spi.write.LogOptions;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
@@ -107,11 +107,19 @@ public final class Initializer {
 
     /** A log begins as if it had been shut down: with a checkpoint that is its own redo point. */
     private ControlData startLog(LogLayout layout, Settings settings) {
-        LogIdentity identity = new LogIdentity(host.random().nextLong(1, Long.MAX_VALUE), FIRST_TIMELINE, layout);
-        SegmentDirectory directory = new SegmentDirectory(host, files.wal(), identity, FIRST_SEGMENT);
+        LogIdentity identity =
+                new LogIdentity(host.environment().random().nextLong(1, Long.MAX_VALUE), FIRST_TIMELINE, layout);
+        SegmentDirectory directory = new SegmentDirectory(
+                host.disk(), host.scheduler(), host.instruments(), files.wal(), identity, FIRST_SEGMENT);
         Log log = Log.resume(
                 host,
-                new SegmentSupply(host, directory, () -> Options.fill(settings)),
+                new SegmentSupply(
+                        host.disk(),
+                        host.scheduler(),
+                        host.fuse(),
+                        host.instruments(),
+                        directory,
+                        () -> Options.fill(settings)),
                 new LogOptions(2 * PAGE_SIZE, () -> SyncMethod.FDATASYNC, () -> true),
                 LogEnd.emptyAt(layout.segmentStart(FIRST_SEGMENT)));
         CheckpointPayload checkpoint = new CheckpointPayload(

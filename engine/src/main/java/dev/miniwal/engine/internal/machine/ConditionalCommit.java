@@ -1,9 +1,9 @@
 package dev.miniwal.engine.internal.machine;
 
-import dev.miniwal.engine.internal.commit.CommitSteps;
-import dev.miniwal.engine.internal.commit.TransactionWriter;
 import dev.miniwal.engine.state.Change;
 import dev.miniwal.engine.state.Precondition;
+import dev.miniwal.wal.spi.commit.CommitSteps;
+import dev.miniwal.wal.spi.commit.TransactionWriter;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;

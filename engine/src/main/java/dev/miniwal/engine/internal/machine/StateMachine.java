@@ -3,8 +3,6 @@ package dev.miniwal.engine.internal.machine;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.checkpointer.Checkpoint;
-import dev.miniwal.engine.internal.commit.CommitSteps;
-import dev.miniwal.engine.internal.commit.TransactionWriter;
 import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.engine.state.Change;
 import dev.miniwal.engine.state.Decoder;
@@ -13,16 +11,18 @@ import dev.miniwal.engine.state.Encoder;
 import dev.miniwal.engine.state.Precondition;
 import dev.miniwal.engine.state.RecordType;
 import dev.miniwal.engine.state.StateContext;
-import dev.miniwal.host.spi.Host;
-import dev.miniwal.host.spi.Hosted;
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.RecordBuilder;
 import dev.miniwal.wal.RecordTooLargeException;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Scheduler;
-import dev.miniwal.wal.internal.format.ChangePayload;
-import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.wal.spi.commit.CommitSteps;
+import dev.miniwal.wal.spi.commit.TransactionWriter;
+import dev.miniwal.wal.spi.format.ChangePayload;
+import dev.miniwal.wal.spi.format.RecordKind;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -59,6 +59,8 @@ public final class StateMachine implements DurableState {
         boolean holds(List<Change> pending, long pendingLsn);
     }
 
+    private final Disk disk;
+    private final Fuse fuse;
     private final Map<String, Registered> types = new HashMap<>();
     private final Encoder saver;
     private final Decoder loader;
@@ -77,17 +79,33 @@ public final class StateMachine implements DurableState {
 
     private long appliedLsn;
 
-    public StateMachine(List<RecordType> recordTypes, Encoder saver, Decoder loader, Scheduler scheduler) {
-        for (RecordType type : recordTypes) {
-            if (types.put(type.name(), new Registered(ByteBuffer.wrap(ChangePayload.head(type.name())), type))
-                    != null) {
-                throw new IllegalArgumentException("two record types are named \"" + type.name() + "\"");
-            }
-        }
+    public StateMachine(
+            Disk disk,
+            Scheduler scheduler,
+            Fuse fuse,
+            Map<String, RecordType> recordTypes,
+            Encoder saver,
+            Decoder loader) {
+        this.disk = disk;
+        this.fuse = fuse;
+        recordTypes.forEach(
+                (name, type) -> types.put(name, new Registered(ByteBuffer.wrap(ChangePayload.head(name)), type)));
         this.saver = saver;
         this.loader = loader;
         this.orderLock = new Mutex(scheduler);
         this.stateLock = new Mutex(scheduler);
+    }
+
+    /** Checks the names, before any directory is touched. */
+    public static Map<String, RecordType> byName(List<RecordType> recordTypes) {
+        Map<String, RecordType> named = new HashMap<>();
+        for (RecordType type : recordTypes) {
+            ChangePayload.head(type.name());
+            if (named.put(type.name(), type) != null) {
+                throw new IllegalArgumentException("two record types are named \"" + type.name() + "\"");
+            }
+        }
+        return named;
     }
 
     @Override
@@ -98,8 +116,8 @@ public final class StateMachine implements DurableState {
     @Override
     public void open(StateContext opened) {
         context = opened;
-        if (opened.wasSaved() || host().disk().exists(snapshotPath())) {
-            SnapshotFile snapshot = SnapshotFile.require(host().disk(), snapshotPath());
+        if (opened.wasSaved() || disk.exists(snapshotPath())) {
+            SnapshotFile snapshot = SnapshotFile.require(disk, snapshotPath());
             decode(loader, ByteBuffer.wrap(snapshot.content()), snapshotPath().toString());
             appliedLsn = snapshot.lsn();
         }
@@ -230,12 +248,12 @@ public final class StateMachine implements DurableState {
         stateLock.lock();
         try {
             while (appliedLsn < lsn) {
-                host().fuse().check();
+                fuse.check();
                 apply(unapplied.remove());
             }
         } catch (RuntimeException | Error e) {
             // Stop before the lock is free, or a checkpoint could save a transaction that is half applied.
-            throw host().fuse().panic(e);
+            throw fuse.panic(e);
         } finally {
             stateLock.unlock();
         }
@@ -263,7 +281,7 @@ public final class StateMachine implements DurableState {
         SnapshotFile snapshot = takeSnapshot();
         // An asynchronous commit is applied before it is flushed.
         context().flushLogBeforeWriting(snapshot.lsn());
-        snapshot.write(host().disk(), snapshotPath(), checkpoint);
+        snapshot.write(disk, snapshotPath(), checkpoint);
     }
 
     private SnapshotFile takeSnapshot() {
@@ -285,10 +303,6 @@ public final class StateMachine implements DurableState {
 
     private Path snapshotPath() {
         return new DataFiles(context().directory()).snapshot();
-    }
-
-    private Host host() {
-        return ((Hosted) context()).host();
     }
 
     private StateContext context() {

@@ -1,11 +1,14 @@
 package dev.miniwal.engine.internal.options;
 
-import dev.miniwal.checkpointer.internal.CheckpointOptions;
-import dev.miniwal.checkpointer.internal.archive.ArchiveCommand;
-import dev.miniwal.checkpointer.internal.archive.ArchiveDirectory;
-import dev.miniwal.checkpointer.internal.archive.ArchiveSource;
-import dev.miniwal.checkpointer.internal.archive.ArchiveTarget;
-import dev.miniwal.checkpointer.internal.archive.RestoreCommand;
+import dev.miniwal.archive.spi.restore.RecoveryTarget;
+import dev.miniwal.archive.spi.restore.RestoreOptions;
+import dev.miniwal.archive.spi.ship.ArchiveCommand;
+import dev.miniwal.archive.spi.ship.ArchiveDirectory;
+import dev.miniwal.archive.spi.ship.ArchiveSource;
+import dev.miniwal.archive.spi.ship.ArchiveTarget;
+import dev.miniwal.archive.spi.ship.RestoreCommand;
+import dev.miniwal.archive.spi.slot.SlotHold;
+import dev.miniwal.checkpointer.spi.CheckpointOptions;
 import dev.miniwal.engine.settings.ArchiveSettings;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Settings;
@@ -14,10 +17,10 @@ import dev.miniwal.host.spi.Platform;
 import dev.miniwal.wal.Preallocation;
 import dev.miniwal.wal.SyncMethod;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.segment.FillMethod;
-import dev.miniwal.wal.internal.write.LogOptions;
-import dev.miniwal.walwriter.internal.Preallocator;
-import dev.miniwal.walwriter.internal.WalWriter;
+import dev.miniwal.wal.spi.segment.FillMethod;
+import dev.miniwal.wal.spi.write.LogOptions;
+import dev.miniwal.walwriter.spi.Preallocator;
+import dev.miniwal.walwriter.spi.WalWriter;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Picks each part's options from the settings. */
 public final class Options {
@@ -74,13 +78,49 @@ public final class Options {
                 settings.get(EngineSettings.MIN_WAL_SIZE),
                 settings.get(EngineSettings.MAX_WAL_SIZE),
                 settings.get(EngineSettings.WAL_KEEP_SIZE),
-                settings.get(ArchiveSettings.MAX_SLOT_WAL_KEEP_SIZE),
                 settings.get(ArchiveSettings.ARCHIVE_TIMEOUT),
                 settings.get(EngineSettings.WAL_RECYCLE),
                 settings.get(EngineSettings.WAL_RECYCLE_BATCH),
                 settings.get(EngineSettings.WAL_PREALLOCATE),
                 settings.get(EngineSettings.FULL_PAGE_WRITES),
                 settings.get(EngineSettings.WAL_LEVEL).code());
+    }
+
+    public static SlotHold.Limits slotLimits(Settings settings) {
+        return new SlotHold.Limits(
+                settings.get(ArchiveSettings.MAX_SLOT_WAL_KEEP_SIZE),
+                settings.get(EngineSettings.WAL_KEEP_SIZE),
+                settings.get(EngineSettings.MAX_WAL_SIZE));
+    }
+
+    public static RestoreOptions restore(Supplier<Settings> settings, Host host, Path root) {
+        return new RestoreOptions(
+                archiveSource(settings, host, root),
+                recoveryTarget(settings.get()),
+                settings.get().get(ArchiveSettings.RECOVERY_TARGET_TIMELINE).orElse("latest"),
+                settings.get().get(ArchiveSettings.ARCHIVE_MODE) == ArchiveSettings.Mode.ALWAYS);
+    }
+
+    private static RecoveryTarget recoveryTarget(Settings settings) {
+        boolean inclusive = settings.get(ArchiveSettings.RECOVERY_TARGET_INCLUSIVE);
+        List<RecoveryTarget> targets = Stream.of(
+                        settings.get(ArchiveSettings.RECOVERY_TARGET).map(word -> RecoveryTarget.immediate()),
+                        Optional.of(settings.get(ArchiveSettings.RECOVERY_TARGET_NAME))
+                                .filter(name -> !name.isEmpty())
+                                .map(RecoveryTarget::restorePoint),
+                        settings.get(ArchiveSettings.RECOVERY_TARGET_TIME)
+                                .map(time -> RecoveryTarget.time(time, inclusive)),
+                        settings.get(ArchiveSettings.RECOVERY_TARGET_LSN)
+                                .map(lsn -> RecoveryTarget.lsn(lsn, inclusive)),
+                        settings.get(ArchiveSettings.RECOVERY_TARGET_XID)
+                                .map(id -> RecoveryTarget.transaction(id, inclusive)))
+                .flatMap(Optional::stream)
+                .toList();
+        if (targets.size() > 1) {
+            throw new WalException(
+                    "at most one of recovery_target, recovery_target_name, recovery_target_time, recovery_target_lsn and recovery_target_xid may be set");
+        }
+        return targets.isEmpty() ? RecoveryTarget.NONE : targets.get(0);
     }
 
     /** Where finished files go. Throws if the settings name no place, or two. */
@@ -93,11 +133,11 @@ public final class Options {
         }
         return command.isEmpty()
                 ? new ArchiveDirectory(host.disk(), root.resolve(directory))
-                : new ArchiveCommand(host, root, command);
+                : new ArchiveCommand(host.fuse(), root, command);
     }
 
     /** Where recovery finds them, if the settings name a place. It follows a reload. */
-    public static Supplier<Optional<ArchiveSource>> archiveSource(Supplier<Settings> settings, Host host, Path root) {
+    private static Supplier<Optional<ArchiveSource>> archiveSource(Supplier<Settings> settings, Host host, Path root) {
         Map<List<String>, Optional<ArchiveSource>> made = new HashMap<>();
         return () -> made.computeIfAbsent(
                 List.of(
@@ -108,7 +148,7 @@ public final class Options {
 
     private static Optional<ArchiveSource> archiveSource(String command, String directory, Host host, Path root) {
         if (!command.isEmpty()) {
-            return Optional.of(new RestoreCommand(host, root, command));
+            return Optional.of(new RestoreCommand(host.disk(), host.fuse(), root, command));
         }
         return directory.isEmpty()
                 ? Optional.empty()

@@ -7,7 +7,7 @@ import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.WalException;
 
 /** The state of an engine that logs only messages. */
-public final class NoState implements DurableState {
+final class NoState implements DurableState {
     @Override
     public String name() {
         return "";

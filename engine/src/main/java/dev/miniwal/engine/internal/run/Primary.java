@@ -1,110 +1,140 @@
 package dev.miniwal.engine.internal.run;
 
-import dev.miniwal.checkpointer.internal.CheckpointCause;
-import dev.miniwal.checkpointer.internal.CheckpointProtocol;
-import dev.miniwal.checkpointer.internal.Checkpointer;
-import dev.miniwal.checkpointer.internal.CommitInterlock;
-import dev.miniwal.checkpointer.internal.Pacer;
-import dev.miniwal.engine.internal.commit.CommitPath;
+import dev.miniwal.archive.spi.restore.BaseBackup;
+import dev.miniwal.archive.spi.restore.Promotion;
+import dev.miniwal.checkpointer.spi.CheckpointCause;
+import dev.miniwal.checkpointer.spi.CheckpointProtocol;
+import dev.miniwal.checkpointer.spi.Checkpointer;
+import dev.miniwal.checkpointer.spi.OldSegmentRemoval;
+import dev.miniwal.checkpointer.spi.Pacer;
 import dev.miniwal.engine.internal.options.LiveSettings;
 import dev.miniwal.engine.internal.options.Options;
-import dev.miniwal.engine.internal.recovery.Recovery;
-import dev.miniwal.engine.internal.recovery.WitnessFile;
 import dev.miniwal.host.spi.BackgroundAgent;
 import dev.miniwal.host.spi.Host;
-import dev.miniwal.wal.Safeguard;
-import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.segment.SegmentDirectory;
-import dev.miniwal.wal.internal.segment.SegmentSupply;
-import dev.miniwal.wal.internal.write.Log;
-import dev.miniwal.walwriter.internal.Preallocator;
-import dev.miniwal.walwriter.internal.WalWriter;
+import dev.miniwal.recovery.spi.Recovery;
+import dev.miniwal.wal.spi.commit.CommitInterlock;
+import dev.miniwal.wal.spi.commit.TransactionWriter;
+import dev.miniwal.wal.spi.format.LogLayout;
+import dev.miniwal.wal.spi.segment.SegmentDirectory;
+import dev.miniwal.wal.spi.segment.SegmentSupply;
+import dev.miniwal.wal.spi.write.Log;
+import dev.miniwal.walwriter.spi.Preallocator;
+import dev.miniwal.walwriter.spi.WalWriter;
 import java.util.List;
 
 /** An engine that writes log: the log itself, and the three agents around it. */
 public final class Primary implements Role {
-    private final Parts parts;
+    private final Host host;
+    private final OpenDirectory directory;
+    private final StateBinding binding;
+    private final LogShipping shipping;
     private final Log log;
-    private final CommitPath commitPath;
+    private final CommitInterlock interlock;
+    private final WalWriter walWriter;
     private final CheckpointProtocol protocol;
     private final Checkpointer checkpointer;
     private final BaseBackup backup;
     private final List<BackgroundAgent> agents;
 
-    Primary(Parts parts, Recovery.Outcome recovered) {
-        Host host = parts.host();
-        LiveSettings settings = parts.settings();
-        LogLayout layout = recovered.directory().log().layout();
-        SegmentSupply supply = new SegmentSupply(host, recovered.directory(), () -> Options.fill(settings.get()));
-        this.parts = parts;
+    Primary(
+            Host host,
+            OpenDirectory directory,
+            StateBinding binding,
+            LogShipping shipping,
+            OldSegmentRemoval removal,
+            Recovery.Outcome recovered) {
+        LiveSettings settings = directory.settings();
+        SegmentSupply supply = new SegmentSupply(
+                host.disk(),
+                host.scheduler(),
+                host.fuse(),
+                host.instruments(),
+                recovered.directory(),
+                () -> Options.fill(settings.get()));
+        this.host = host;
+        this.directory = directory;
+        this.binding = binding;
+        this.shipping = shipping;
         this.log =
-                Log.resume(host, supply, Options.log(settings, parts.keepers()::keepsForBackup), recovered.resumeAt());
-
-        CommitInterlock interlock = new CommitInterlock(host);
-        WalWriter walWriter = new WalWriter(host, log, () -> Options.walWriter(settings.get()));
-        Preallocator preallocator = new Preallocator(host, log, () -> Options.preallocator(settings.get()));
-        this.commitPath = new CommitPath(host, log, parts.ids(), interlock, walWriter);
+                Log.resume(host, supply, Options.log(settings, shipping.backupHold()::isHolding), recovered.resumeAt());
+        this.interlock = new CommitInterlock(host.scheduler(), host.fuse());
+        this.walWriter = new WalWriter(host.scheduler(), host.fuse(), log, () -> Options.walWriter(settings.get()));
+        Preallocator preallocator =
+                new Preallocator(host.scheduler(), host.fuse(), log, () -> Options.preallocator(settings.get()));
         this.protocol = new CheckpointProtocol(
-                host, log, parts.control(), interlock, parts.binding(), parts.housekeeping(), parts::checkpointOptions);
-        this.checkpointer = new Checkpointer(host, log, protocol, parts::checkpointOptions);
-        this.backup = new BaseBackup(parts, log, checkpointer);
+                host.scheduler(),
+                host.clock(),
+                host.fuse(),
+                host.instruments(),
+                log,
+                directory.control(),
+                interlock,
+                binding,
+                removal,
+                directory::checkpointOptions);
+        this.checkpointer = new Checkpointer(
+                host.scheduler(), host.fuse(), host.instruments(), log, protocol, directory::checkpointOptions);
+        this.backup = new BaseBackup(
+                host.disk(),
+                host.scheduler(),
+                host.fuse(),
+                directory.files().forRestores(),
+                directory.control(),
+                shipping.backupHold(),
+                shipping.archiver(),
+                log,
+                checkpointer);
         this.agents = List.of(preallocator, checkpointer, walWriter);
+
+        LogLayout layout = directory.layout();
         log.observeWith((fromLsn, toLsn) -> {
             if (layout.offsetInSegment(toLsn) == 0) {
-                parts.archiver().submit(log.identity().fileNameAt(fromLsn));
+                shipping.archiver().submit(log.identity().fileNameAt(fromLsn));
             }
             preallocator.advanced(fromLsn, toLsn);
             checkpointer.advanced(fromLsn, toLsn);
         });
     }
 
-    void start(Recovery.Outcome recovered) {
-        parts.archiveQueue().pause(false);
-        parts.archiveQueue().prepare();
-        parts.slots().syncWhatWasFound();
-        parts.ids().continueFrom(recovered.nextXid());
-        Host host = parts.host();
-        WitnessFile witness =
-                WitnessFile.open(host.disk(), host.scheduler(), parts.files().root(), log.identity());
-        parts.binding().beforeWriting(lsn -> {
-            log.flush(lsn);
-            if (host.upholds(Safeguard.STATE_WITNESS)) {
-                witness.cover(lsn, log::witnessLsn);
-            }
-        });
-        parts.binding().beforeSaving(() -> parts.binding().flushLogBeforeWriting(log.witnessLsn()));
-        parts.state().recovered();
+    void start(Recovery.Outcome recovered, Promotion promotion) {
+        shipping.queue().pause(false);
+        shipping.queue().prepare();
+        shipping.slots().syncWhatWasFound();
+        directory.witness().prepare();
+        binding.ids().continueFrom(recovered.nextXid());
+        binding.beforeWriting(this::beforeStateWrites);
+        binding.beforeSaving(() -> binding.flushLogBeforeWriting(log.witnessLsn()));
+        binding.state().recovered();
         if (recovered.replayed()) {
             protocol.take(CheckpointCause.END_OF_RECOVERY, Pacer.IMMEDIATE);
         } else {
             protocol.preallocate();
         }
-        parts.promotion().finish(parts.control());
+        promotion.finish(directory.control());
         backup.removeLabel();
-        if (parts.archiveQueue().isArchiving()) {
-            queueFinishedFiles();
-            parts.archiver().start();
+        if (shipping.queue().isArchiving()) {
+            shipping.archiver().submitAllBefore(directory.layout().segmentOf(log.flushedLsn()), directory.layout());
+            shipping.archiver().start();
         }
         agents.forEach(BackgroundAgent::start);
     }
 
-    /** A crash can lose a {@code .ready} file, and a promotion leaves files that never had one. */
-    private void queueFinishedFiles() {
-        LogLayout layout = log.identity().layout();
-        parts.host().disk().list(parts.files().wal()).stream()
-                .filter(name -> LogLayout.isHistoryName(name)
-                        || name.endsWith(LogLayout.PARTIAL_SUFFIX)
-                        || (LogLayout.isSegmentName(name)
-                                && layout.segmentOf(name) < layout.segmentOf(log.flushedLsn())))
-                .forEach(parts.archiver()::submit);
+    /** The log goes to disk before the data, and then so does the word that it has. */
+    private void beforeStateWrites(long lsn) {
+        log.flush(lsn);
+        directory.witness().cover(log.identity(), lsn, log::witnessLsn);
     }
 
     public Log log() {
         return log;
     }
 
-    public CommitPath commitPath() {
-        return commitPath;
+    public Committer newCommitter() {
+        return new Committer(
+                new TransactionWriter(host.clock(), host.fuse(), host.instruments(), log, binding.ids(), interlock),
+                log,
+                walWriter,
+                binding.ids());
     }
 
     public BaseBackup backup() {
@@ -112,7 +142,7 @@ public final class Primary implements Role {
     }
 
     @Override
-    public SegmentDirectory directory() {
+    public SegmentDirectory segments() {
         return log.supply().directory();
     }
 
@@ -138,11 +168,11 @@ public final class Primary implements Role {
     void shutDown() {
         agents.forEach(BackgroundAgent::stop);
         log.refuseOtherThreads();
-        if (parts.archiveQueue().isArchiving()) {
+        if (shipping.queue().isArchiving()) {
             log.switchSegment();
         }
         protocol.take(CheckpointCause.SHUTDOWN, Pacer.IMMEDIATE);
         backup.removeLabel();
-        parts.archiver().drain();
+        shipping.archiver().drain();
     }
 }

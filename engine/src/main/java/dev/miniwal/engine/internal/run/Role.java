@@ -1,10 +1,10 @@
 package dev.miniwal.engine.internal.run;
 
-import dev.miniwal.wal.internal.segment.SegmentDirectory;
+import dev.miniwal.wal.spi.segment.SegmentDirectory;
 
 /** What can be asked of an engine's log, whether it is being written or replayed. */
 public interface Role {
-    SegmentDirectory directory();
+    SegmentDirectory segments();
 
     /** How far the files hold log. */
     long writtenLsn();

@@ -2,60 +2,153 @@ package dev.miniwal.engine.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.miniwal.engine.internal.directory.DirectoryLock;
-import dev.miniwal.engine.internal.recovery.Recovery;
-import dev.miniwal.engine.internal.restore.ArchiveRecovery;
+import dev.miniwal.archive.spi.restore.ArchiveRecovery;
+import dev.miniwal.archive.spi.restore.Promotion;
+import dev.miniwal.archive.spi.restore.Restartpoints;
+import dev.miniwal.archive.spi.restore.RestoreOptions;
+import dev.miniwal.checkpointer.spi.ControlFile;
+import dev.miniwal.checkpointer.spi.OldSegmentRemoval;
+import dev.miniwal.checkpointer.spi.WalRetention;
+import dev.miniwal.engine.internal.options.Options;
+import dev.miniwal.engine.internal.salvage.LogSources;
 import dev.miniwal.host.spi.BackgroundAgent;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.host.spi.WaitQueue;
+import dev.miniwal.recovery.spi.RecordSource;
+import dev.miniwal.recovery.spi.Recovery;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.RecoveryInProgressException;
 import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.spi.commit.TransactionIds;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** An open engine: a {@link Standby} for as long as it replays an archive, then a {@link Primary}; and its two ends. */
 public final class RunningEngine {
-    private final Parts parts;
     private final Host host;
-    private final DirectoryLock lock;
+    private final OpenDirectory directory;
+    private final EngineState state;
+    private final StateBinding binding;
+    private final LogShipping shipping;
+    private final WalRetention retention;
+    private final OldSegmentRemoval removal;
     private final Mutex closeLock;
     private final WaitQueue promotion;
     private volatile @Nullable Standby standby;
     private volatile @Nullable Primary primary;
 
-    RunningEngine(Parts parts, DirectoryLock lock) {
-        this.parts = parts;
-        this.host = parts.host();
-        this.lock = lock;
+    /** Puts the parts together. It changes nothing, and starts no thread. */
+    RunningEngine(Host host, OpenDirectory directory, EngineState state) {
+        this.host = host;
+        this.directory = directory;
+        this.state = state;
+        this.binding = new StateBinding(host.scheduler(), host.instruments(), directory, state.state());
+        this.shipping = LogShipping.of(host, directory.files(), directory.layout(), directory.settings());
+        this.retention = new WalRetention(directory.layout(), directory::checkpointOptions, shipping.holders());
+        this.removal = new OldSegmentRemoval(
+                host.disk(), host.instruments(), directory.layout(), retention, directory::checkpointOptions);
         this.closeLock = host.newMutex();
         this.promotion = host.newWaitQueue();
     }
 
     void start() {
-        parts.promotion().finish(parts.control());
-        if (ArchiveRecovery.isCalledFor(
-                host.disk(), parts.files(), parts.control().data())) {
-            Standby replaying = new Standby(parts, this::becomePrimary);
+        ControlFile control = directory.control();
+        newPromotion().finish(control);
+        if (ArchiveRecovery.isCalledFor(host.disk(), directory.files().forRestores(), control.data())) {
+            Standby replaying = new Standby(
+                    host.scheduler(),
+                    host.fuse(),
+                    directory.settings(),
+                    shipping.archiver(),
+                    beginArchiveRecovery(),
+                    this::becomePrimary);
             standby = replaying;
             replaying.catchUpAndStart();
         } else {
-            becomePrimary(new Recovery(host, parts.files(), parts.control(), parts.state())
-                    .run(parts.binding(), parts.binding()::beforeWriting));
+            Recovery recovery = new Recovery(
+                    host.disk(),
+                    host.scheduler(),
+                    host.instruments(),
+                    directory.files().wal(),
+                    control,
+                    directory.witness(),
+                    binding.open());
+            binding.beforeWriting(recovery::beforeStateWrites);
+            becomePrimary(recovery.run(ownLog(), state.state().name()));
         }
     }
 
+    private ArchiveRecovery beginArchiveRecovery() {
+        RestoreOptions options =
+                Options.restore(directory.settings(), host, directory.files().root());
+        shipping.queue().pause(!options.archivesAgain());
+        Restartpoints restartpoints = new Restartpoints(
+                host.scheduler(),
+                host.fuse(),
+                host.instruments(),
+                directory.control(),
+                binding,
+                removal,
+                directory::checkpointOptions);
+        ArchiveRecovery recovery = new ArchiveRecovery(
+                host.disk(),
+                host.scheduler(),
+                host.instruments(),
+                directory.files().forRestores(),
+                directory.control(),
+                shipping.queue(),
+                options,
+                new ArchiveRecovery.Replay(binding.open(), binding.ids(), restartpoints),
+                this::ownLog);
+        recovery.prepare(state.state().name(), shipping.slots());
+        binding.beforeWriting(recovery::requireReplayUpTo);
+        return recovery;
+    }
+
+    private RecordSource ownLog() {
+        return LogSources.of(host, directory.files(), directory.control().data());
+    }
+
+    private Promotion newPromotion() {
+        return new Promotion(
+                host.disk(),
+                host.scheduler(),
+                host.instruments(),
+                directory.files().forRestores(),
+                shipping.queue());
+    }
+
     private void becomePrimary(Recovery.Outcome recovered) {
-        Primary writing = new Primary(parts, recovered);
-        writing.start(recovered);
+        Primary writing = new Primary(host, directory, binding, shipping, removal, recovered);
+        writing.start(recovered, newPromotion());
         primary = writing;
         promotion.wakeAll();
     }
 
-    public Parts parts() {
-        return parts;
+    public Host host() {
+        return host;
+    }
+
+    public OpenDirectory directory() {
+        return directory;
+    }
+
+    public EngineState state() {
+        return state;
+    }
+
+    public TransactionIds ids() {
+        return binding.ids();
+    }
+
+    public LogShipping shipping() {
+        return shipping;
+    }
+
+    public WalRetention retention() {
+        return retention;
     }
 
     public boolean isInRecovery() {
@@ -97,7 +190,7 @@ public final class RunningEngine {
     /** Stops the engine if it has lost its directory to another. */
     public void renewLock() {
         try {
-            lock.renew(host.disk(), parts.files());
+            directory.lock().renew(host.disk(), directory.files());
         } catch (WalException e) {
             throw host.fuse().panic(e);
         }
@@ -110,7 +203,7 @@ public final class RunningEngine {
 
     public void reloadSettings() {
         host.fuse().check();
-        parts.settings().reload();
+        directory.settings().reload();
         forEachAgent(BackgroundAgent::wake);
     }
 
@@ -119,7 +212,7 @@ public final class RunningEngine {
         closeLock.lock();
         try {
             if (!host.fuse().isBlown() && !isInRecovery()) {
-                host.injectionPoints().detachAll();
+                host.instruments().injectionPoints().detachAll();
                 primary().shutDown();
             }
         } finally {
@@ -137,13 +230,13 @@ public final class RunningEngine {
         forEachAgent(BackgroundAgent::stop);
         // Only when no operation is under way may the next engine have the directory.
         host.disk().closeAll();
-        lock.close();
+        directory.lock().close();
     }
 
     /** The standby goes first, as it may be starting the others just now. */
     private void forEachAgent(Consumer<BackgroundAgent> action) {
         Optional.ofNullable(standby).ifPresent(action);
         Optional.ofNullable(primary).ifPresent(writing -> writing.agents().forEach(action));
-        action.accept(parts.archiver());
+        action.accept(shipping.archiver());
     }
 }

@@ -1,49 +1,44 @@
 package dev.miniwal.engine.internal.run;
 
-import dev.miniwal.checkpointer.internal.Restartpoints;
-import dev.miniwal.engine.internal.recovery.Recovery;
-import dev.miniwal.engine.internal.restore.ArchiveRecovery;
+import dev.miniwal.archive.spi.restore.ArchiveRecovery;
+import dev.miniwal.archive.spi.ship.Archiver;
 import dev.miniwal.engine.settings.ArchiveSettings;
+import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.host.spi.BackgroundAgent;
+import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.recovery.spi.Recovery;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.host.Scheduler;
-import dev.miniwal.wal.internal.segment.SegmentDirectory;
+import dev.miniwal.wal.spi.segment.SegmentDirectory;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 
 /** An engine that replays an archive, and the agent that keeps looking in it until told to promote. */
 final class Standby extends BackgroundAgent implements Role {
     private static final Logger LOG = Loggers.of(Standby.class);
 
-    private final Parts parts;
+    private final Supplier<Settings> settings;
+    private final Archiver archiver;
     private final ArchiveRecovery recovery;
     private final Consumer<Recovery.Outcome> becomePrimary;
     private volatile boolean promotionWanted;
     private boolean paused;
     private boolean promoted;
 
-    Standby(Parts parts, Consumer<Recovery.Outcome> becomePrimary) {
-        super(parts.host());
-        this.parts = parts;
+    Standby(
+            Scheduler scheduler,
+            Fuse fuse,
+            Supplier<Settings> settings,
+            Archiver archiver,
+            ArchiveRecovery recovery,
+            Consumer<Recovery.Outcome> becomePrimary) {
+        super(scheduler, fuse);
+        this.settings = settings;
+        this.archiver = archiver;
+        this.recovery = recovery;
         this.becomePrimary = becomePrimary;
-        parts.archiveQueue()
-                .pause(parts.settings().get().get(ArchiveSettings.ARCHIVE_MODE) != ArchiveSettings.Mode.ALWAYS);
-        Restartpoints restartpoints = new Restartpoints(
-                host, parts.control(), parts.binding(), parts.housekeeping(), parts::checkpointOptions);
-        this.recovery = ArchiveRecovery.begin(
-                new ArchiveRecovery.Context(
-                        host,
-                        parts.files(),
-                        parts.settings(),
-                        parts.control(),
-                        parts.state(),
-                        parts.ids(),
-                        parts.slots(),
-                        parts.archiveQueue(),
-                        restartpoints),
-                parts.binding());
-        parts.binding().beforeWriting(recovery::requireReplayUpTo);
     }
 
     @Override
@@ -55,8 +50,8 @@ final class Standby extends BackgroundAgent implements Role {
     void catchUpAndStart() {
         doWork();
         if (!promoted) {
-            if (parts.settings().get().get(ArchiveSettings.ARCHIVE_MODE) == ArchiveSettings.Mode.ALWAYS) {
-                parts.archiver().start();
+            if (settings.get().get(ArchiveSettings.ARCHIVE_MODE) == ArchiveSettings.Mode.ALWAYS) {
+                archiver.start();
             }
             start();
         }
@@ -75,7 +70,7 @@ final class Standby extends BackgroundAgent implements Role {
         // Read first, so that all that was archived before the request is replayed.
         boolean wanted = promotionWanted;
         recovery.replayAvailable();
-        parts.archiver().wake();
+        archiver.wake();
         if (wanted || (recovery.isAtTarget() ? promotesAtTarget() : !recovery.isStandby())) {
             becomePrimary.accept(recovery.fork());
             promoted = true;
@@ -85,9 +80,9 @@ final class Standby extends BackgroundAgent implements Role {
 
     private boolean promotesAtTarget() {
         String reached = "recovery has reached its target at " + Lsn.format(recovery.replayLsn());
-        return switch (parts.settings().get().get(ArchiveSettings.RECOVERY_TARGET_ACTION)) {
+        return switch (settings.get().get(ArchiveSettings.RECOVERY_TARGET_ACTION)) {
             case PROMOTE -> true;
-            case SHUTDOWN -> throw host.fuse().giveNotice(reached + ", and recovery_target_action is shutdown");
+            case SHUTDOWN -> throw fuse.giveNotice(reached + ", and recovery_target_action is shutdown");
             case PAUSE -> {
                 if (!paused) {
                     LOG.info("{}, and pauses until pg_promote()", reached);
@@ -102,14 +97,13 @@ final class Standby extends BackgroundAgent implements Role {
     protected long idleNanos() {
         return paused || promoted
                 ? Scheduler.FOREVER
-                : parts.settings()
-                        .get()
+                : settings.get()
                         .get(ArchiveSettings.WAL_RETRIEVE_RETRY_INTERVAL)
                         .toNanos();
     }
 
     @Override
-    public SegmentDirectory directory() {
+    public SegmentDirectory segments() {
         return recovery.directory();
     }
 

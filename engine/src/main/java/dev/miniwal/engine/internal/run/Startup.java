@@ -9,34 +9,35 @@ import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.recovery.spi.WitnessFile;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.WalListener;
-import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.spi.format.LogLayout;
 import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
 
-/** From a recipe to a running engine: read the settings, lock the directory, make it if need be, recover, and go. */
+/** From a configuration to a running engine: read the settings, lock the directory, make it if need be, recover, and go. */
 public final class Startup {
     private static final Logger LOG = Loggers.of(Startup.class);
 
-    private final Recipe recipe;
+    private final EngineConfig config;
     private final DataFiles files;
     private final LogLayout layout;
     private final LiveSettings settings;
 
     /** Reads the settings before anything is created, so that a mistake in them leaves nothing behind. */
-    public Startup(Recipe recipe) {
-        this.recipe = recipe;
-        this.files = recipe.files();
-        Disk disk = new Host(recipe.environment()).disk();
+    public Startup(EngineConfig config) {
+        this.config = config;
+        this.files = config.files();
+        Disk disk = new Host(config.environment()).disk();
         this.layout = disk.exists(files.control())
-                ? files.readControl(disk).data().log().layout()
-                : recipe.layout();
+                ? files.readControl(disk).data().identity().layout()
+                : config.layout();
         SettingsLoader loader =
-                new SettingsLoader(files.root(), recipe.declared(), recipe.overrides(), layout.segmentSize());
-        this.settings = new LiveSettings(loader, recipe.environment().scheduler());
+                new SettingsLoader(files.root(), config.declared(), config.overrides(), layout.segmentSize());
+        this.settings = new LiveSettings(loader, config.environment().scheduler());
     }
 
     /** Only makes the directory. */
@@ -51,7 +52,7 @@ public final class Startup {
             LOG.warn(
                     "SAFEGUARDS ARE DISABLED: {}. A crash can lose acknowledged commits or damage the data.", disabled);
         }
-        Host host = newHost(disabled, recipe.listeners());
+        Host host = newHost(disabled, config.listeners());
         try {
             return recoverAndStart(host, lock);
         } catch (RuntimeException | Error e) {
@@ -70,7 +71,7 @@ public final class Startup {
         DirectoryLock lock = DirectoryLock.acquire(host.disk(), files);
         try {
             if (!host.disk().exists(files.control())) {
-                initializer.initialize(layout, settings.get(), recipe.declared());
+                initializer.initialize(layout, settings.get(), config.declared());
             } else if (mustBeNew) {
                 throw new WalException("\"" + files.root() + "\" is already a data directory");
             }
@@ -84,7 +85,13 @@ public final class Startup {
     }
 
     private RunningEngine recoverAndStart(Host host, DirectoryLock lock) {
-        RunningEngine engine = new RunningEngine(Parts.assemble(host, recipe, settings), lock);
+        OpenDirectory directory = new OpenDirectory(
+                files,
+                lock,
+                files.readControl(host.disk()),
+                new WitnessFile(host.disk(), host.scheduler(), host.instruments(), files.root()),
+                settings);
+        RunningEngine engine = new RunningEngine(host, directory, config.state().apply(host));
         try {
             engine.start();
             return engine;
@@ -96,7 +103,7 @@ public final class Startup {
 
     private Host newHost(Set<Safeguard> disabled, List<WalListener> listeners) {
         return new Host(
-                recipe.environment(),
+                config.environment(),
                 disabled,
                 () -> settings.get().get(EngineSettings.FSYNC),
                 new Listeners(listeners));

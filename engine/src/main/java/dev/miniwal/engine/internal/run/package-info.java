@@ -1,4 +1,4 @@
-/** Puts the modules together: {@link dev.miniwal.engine.internal.run.Startup} makes a running engine from a recipe. */
+/** Puts the modules together: {@link dev.miniwal.engine.internal.run.Startup} makes a running engine. */
 @NullMarked
 package dev.miniwal.engine.internal.run;
 

@@ -29,7 +29,7 @@ final class LineSyntax {
     private LineSyntax() {}
 
     /** Empty for a blank line or a comment. */
-    static Optional<Assignment> parse(String line, Origin origin) {
+    static Optional<Assignment> parse(String line, Provenance origin) {
         if (NOTHING.matcher(line).matches()) {
             return Optional.empty();
         }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.SettingException.Kind;
-import dev.miniwal.engine.spi.text.TextFiles;
+import dev.miniwal.host.spi.TextFiles;
 import dev.miniwal.wal.WalException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -30,11 +30,11 @@ final class SettingsFile {
     /** A missing file is an empty one. */
     static List<Assignment> read(Path file) {
         SettingsFile reader = new SettingsFile();
-        reader.readIfExists(file, Origin.DEFAULT, 0);
+        reader.readIfExists(file, Provenance.DEFAULT, 0);
         return reader.assignments;
     }
 
-    private void readIfExists(Path file, Origin includedAt, int depth) {
+    private void readIfExists(Path file, Provenance includedAt, int depth) {
         try {
             // Files.exists would hide a failure of the look-up itself.
             Files.readAttributes(file, BasicFileAttributes.class);
@@ -46,7 +46,7 @@ final class SettingsFile {
         readFile(file, includedAt, depth);
     }
 
-    private void readFile(Path file, Origin includedAt, int depth) {
+    private void readFile(Path file, Provenance includedAt, int depth) {
         if (depth > MAX_DEPTH) {
             throw includedAt.locate(new SettingException(
                     Kind.SYNTAX, "includes nest more than " + MAX_DEPTH + " deep", "Does a file include itself?"));
@@ -60,11 +60,11 @@ final class SettingsFile {
             throw unreadable(file, includedAt, e);
         }
         for (int i = 0; i < lines.size(); i++) {
-            parse(lines.get(i), Origin.of(file, i + 1)).ifPresent(line -> follow(line, file, depth + 1));
+            parse(lines.get(i), Provenance.of(file, i + 1)).ifPresent(line -> follow(line, file, depth + 1));
         }
     }
 
-    private static Optional<Assignment> parse(String line, Origin origin) {
+    private static Optional<Assignment> parse(String line, Provenance origin) {
         try {
             return LineSyntax.parse(line, origin);
         } catch (SettingException e) {
@@ -81,7 +81,7 @@ final class SettingsFile {
         }
     }
 
-    private void readDirectory(Path directory, Origin includedAt, int depth) {
+    private void readDirectory(Path directory, Provenance includedAt, int depth) {
         try (Stream<Path> entries = Files.list(directory)) {
             entries.filter(entry -> String.valueOf(entry.getFileName()).matches("[^.].*\\.conf"))
                     .filter(entry -> !Files.isDirectory(entry))
@@ -104,7 +104,7 @@ final class SettingsFile {
         }
     }
 
-    private static SettingException unreadable(Path path, Origin includedAt, IOException cause) {
+    private static SettingException unreadable(Path path, Provenance includedAt, IOException cause) {
         Kind kind = Kind.SYNTAX;
         String reason = cause.getMessage();
         if (cause instanceof NoSuchFileException) {

@@ -51,7 +51,7 @@ public final class SettingsLoader {
         this.directory = directory;
         this.declared = withEngineSettings(declared);
         this.overrides = overrides.entrySet().stream()
-                .map(entry -> new Assignment(entry.getKey(), entry.getValue(), Origin.OVERRIDE))
+                .map(entry -> new Assignment(entry.getKey(), entry.getValue(), Provenance.OVERRIDE))
                 .toList();
         this.segmentSize = segmentSize;
     }
@@ -70,7 +70,7 @@ public final class SettingsLoader {
         Map<Setting<?>, Value<?>> values = new HashMap<>();
         declared.forEach(setting -> values.put(setting, defaultOf(setting)));
         lastAssignments().forEach((setting, assignment) -> values.put(setting, check(setting, assignment)));
-        return new Snapshot(values, Map.of());
+        return new SettingsValues(values, Map.of());
     }
 
     /**
@@ -87,9 +87,9 @@ public final class SettingsLoader {
         }
         Map<Setting<?>, Value<?>> values = new HashMap<>();
         for (Setting<?> setting : declared) {
-            values.put(setting, reloadOne(((Snapshot) current).configured(setting), assignments.get(setting)));
+            values.put(setting, reloadOne(((SettingsValues) current).configured(setting), assignments.get(setting)));
         }
-        return new Snapshot(values, Map.of());
+        return new SettingsValues(values, Map.of());
     }
 
     /**
@@ -104,7 +104,7 @@ public final class SettingsLoader {
         boolean wasThere = lines.remove(name.toLowerCase(Locale.ROOT)) != null;
         if (value != null) {
             Setting<?> setting = Setting.find(name, declared);
-            check(setting, new Assignment(name, value, Origin.OVERRIDE));
+            check(setting, new Assignment(name, value, Provenance.OVERRIDE));
             requireReadable(setting, value);
             lines.put(setting.name(), value);
         } else if (!wasThere) {
@@ -165,13 +165,13 @@ public final class SettingsLoader {
 
     private Value<?> defaultOf(Setting<?> setting) {
         if (setting.equals(WAL_SEGMENT_SIZE)) {
-            return new Value<>(WAL_SEGMENT_SIZE, segmentSize, Origin.DEFAULT, false);
+            return new Value<>(WAL_SEGMENT_SIZE, segmentSize, Provenance.DEFAULT, false);
         }
         if (setting.equals(WAL_BUFFERS)) {
-            return walBuffers(-1, Origin.DEFAULT);
+            return walBuffers(-1, Provenance.DEFAULT);
         }
         Value<?> value = Value.defaultOf(setting);
-        return isUnderTwoSegments(value) ? Value.parse(setting, twoSegments(), Origin.DEFAULT) : value;
+        return isUnderTwoSegments(value) ? Value.parse(setting, twoSegments(), Provenance.DEFAULT) : value;
     }
 
     private Value<?> check(Setting<?> setting, Assignment assignment) {
@@ -193,7 +193,7 @@ public final class SettingsLoader {
         }
     }
 
-    private Value<Long> walBuffers(long wanted, Origin origin) {
+    private Value<Long> walBuffers(long wanted, Provenance origin) {
         long bytes = wanted < 0 ? Math.min(AUTOMATIC_WAL_BUFFERS, segmentSize) : Math.max(wanted, MIN_WAL_BUFFERS);
         // The buffers lie outside the heap, where the JVM by default allows as much again.
         long room = Runtime.getRuntime().maxMemory() / 10 * 9;
@@ -211,7 +211,7 @@ public final class SettingsLoader {
     private static void requireReadable(Setting<?> setting, String value) {
         String saved = setting + " = " + LineSyntax.quote(value);
         try {
-            LineSyntax.parse(saved, Origin.OVERRIDE);
+            LineSyntax.parse(saved, Provenance.OVERRIDE);
         } catch (SettingException e) {
             throw new SettingException(
                     Kind.BAD_VALUE, "bad value for " + setting + ": a settings file cannot hold it", null);
@@ -220,7 +220,7 @@ public final class SettingsLoader {
 
     private static void requireWritable(Setting<?> setting) {
         if (setting.context() == Context.READ_ONLY) {
-            throw Snapshot.cannotChange(setting);
+            throw SettingsValues.cannotChange(setting);
         }
     }
 

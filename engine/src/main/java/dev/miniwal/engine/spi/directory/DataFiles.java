@@ -1,14 +1,13 @@
 package dev.miniwal.engine.spi.directory;
 
-import dev.miniwal.checkpointer.internal.ControlFile;
+import dev.miniwal.archive.spi.restore.RestoreFiles;
+import dev.miniwal.checkpointer.spi.ControlFile;
 import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.spi.format.LogLayout;
 import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 
 /** The names in a data directory. */
 public record DataFiles(Path root) {
@@ -35,16 +34,8 @@ public record DataFiles(Path root) {
         return root.resolve("pg_replslot");
     }
 
-    public Path backupLabel() {
-        return root.resolve("backup_label");
-    }
-
-    public Path recoverySignal() {
-        return root.resolve("recovery.signal");
-    }
-
-    public Path standbySignal() {
-        return root.resolve("standby.signal");
+    public RestoreFiles forRestores() {
+        return new RestoreFiles(root, wal(), control(), lock());
     }
 
     public Path control() {
@@ -84,26 +75,6 @@ public record DataFiles(Path root) {
             throw whyNotInitialized(disk);
         }
         return ControlFile.read(disk, control());
-    }
-
-    /** Makes every file and every name in the directory durable. */
-    public void syncAll(Disk disk) {
-        syncTree(disk, root);
-    }
-
-    private void syncTree(Disk disk, Path directory) {
-        for (String name : disk.list(directory)) {
-            Path path = directory.resolve(name);
-            BasicFileAttributes kind =
-                    disk.perform("look up", path, () -> Files.readAttributes(path, BasicFileAttributes.class));
-            // Closing the lock's file would give up the lock.
-            if (kind.isRegularFile() && !path.equals(lock())) {
-                disk.syncFile(path);
-            } else if (kind.isDirectory() && !name.equals("lost+found")) {
-                syncTree(disk, path);
-            }
-        }
-        disk.syncDirectory(directory);
     }
 
     public WalException whyNotInitialized(Disk disk) {

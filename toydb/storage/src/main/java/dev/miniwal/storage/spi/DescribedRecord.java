@@ -13,6 +13,8 @@ import java.util.function.Function;
 
 /** A table's record, with a name for its type and words such as "insert into accounts, key 7". */
 public final class DescribedRecord implements LogRecord {
+    public static final int RESOURCE_MANAGER = TableRecord.RESOURCE_MANAGER;
+
     private final LogRecord record;
     private final TableRecord meaning;
     private final Function<byte[], String> keyWords;
@@ -21,6 +23,10 @@ public final class DescribedRecord implements LogRecord {
         this.record = record;
         this.meaning = meaning;
         this.keyWords = keyWords;
+    }
+
+    public static String nameOfType(int type) {
+        return TableRecord.Type.ofCode(type).name();
     }
 
     /** Any other record is returned as it is. */

@@ -57,7 +57,7 @@ public final class Storage implements AutoCloseable {
     /** Declares {@link #SETTINGS}, makes the tables the engine's state, and opens the engine. */
     public static Storage open(EngineBuilder builder) {
         TableState state = new TableState();
-        Engine engine = builder.declare(SETTINGS).state(state).open();
+        Engine engine = builder.declare(SETTINGS).hostedState(state::on).open();
         try {
             Storage storage = new Storage(engine, state);
             if (!engine.isInRecovery()) {

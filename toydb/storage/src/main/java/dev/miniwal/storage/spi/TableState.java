@@ -8,7 +8,6 @@ import dev.miniwal.engine.state.LogGap;
 import dev.miniwal.engine.state.StateContext;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.Host;
-import dev.miniwal.host.spi.Hosted;
 import dev.miniwal.storage.internal.page.FilesAhead;
 import dev.miniwal.storage.internal.page.PageStore;
 import dev.miniwal.storage.internal.page.TableRecord;
@@ -19,9 +18,9 @@ import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.WalException;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import org.agrona.collections.IntHashSet;
 import org.jspecify.annotations.Nullable;
 
 /** The tables as the engine sees them: pages and a commit log, to be redone and saved. */
@@ -32,6 +31,7 @@ final class TableState implements DurableState {
 
     private record Opened(StateContext context, Path directory, Relations relations, CommitLog commits) {}
 
+    private @Nullable Host host;
     private @Nullable Opened opened;
 
     /** Whether no checkpoint has written the commit log yet. */
@@ -44,7 +44,13 @@ final class TableState implements DurableState {
     private Set<Integer> ahead = Set.of();
 
     /** The files that the log goes on to remove. They may be gone already, so their records are passed over. */
-    private final Set<Long> removed = new HashSet<>();
+    private final IntHashSet removed = new IntHashSet();
+
+    /** The engine calls this before any other method. */
+    TableState on(Host shared) {
+        host = shared;
+        return this;
+    }
 
     @Override
     public String name() {
@@ -53,7 +59,8 @@ final class TableState implements DurableState {
 
     @Override
     public void open(StateContext context) {
-        Host host = ((Hosted) context).host();
+        Host host = host();
+
         Disk disk = host.disk();
         Path directory = context.directory().resolve(DIRECTORY);
         PageStore store = PageStore.writable(
@@ -78,7 +85,7 @@ final class TableState implements DurableState {
     }
 
     Host host() {
-        return relations().store().host();
+        return requireNonNull(host);
     }
 
     Relations relations() {
@@ -97,7 +104,7 @@ final class TableState implements DurableState {
                 .orElseThrow(() ->
                         new WalException("the record at " + record.start() + " is not one that these tables can redo"));
         if (meaning.type() == TableRecord.Type.REMOVE) {
-            removed.add((long) meaning.relation());
+            removed.add(meaning.relation());
         }
         if (filesAhead != null) {
             filesAhead.saw(record, meaning);
@@ -143,7 +150,7 @@ final class TableState implements DurableState {
                             record.end().value());
         } else if (ahead.contains((int) record.blocks().get(0).relation())) {
             relations().store().redoWhereReadable(record);
-        } else if (!removed.contains(record.blocks().get(0).relation())) {
+        } else if (!removed.contains((int) record.blocks().get(0).relation())) {
             relations().store().redo(record);
         }
     }

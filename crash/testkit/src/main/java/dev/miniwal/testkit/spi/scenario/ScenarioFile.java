@@ -3,7 +3,7 @@ package dev.miniwal.testkit.spi.scenario;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.miniwal.engine.spi.text.TextFiles;
+import dev.miniwal.host.spi.TextFiles;
 import dev.miniwal.testkit.spi.step.Step;
 import dev.miniwal.wal.WalException;
 import java.io.IOException;

@@ -2,9 +2,8 @@ package dev.miniwal.testkit.spi.step;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.miniwal.database.internal.table.Keys;
+import dev.miniwal.database.spi.TableRecords;
 import dev.miniwal.engine.Engine;
-import dev.miniwal.storage.spi.DescribedRecord;
 import dev.miniwal.testkit.spi.stage.Failure;
 import dev.miniwal.testkit.spi.stage.Stage;
 import dev.miniwal.wal.LogRecord;
@@ -32,8 +31,7 @@ record ShowRecord(String position) implements Step {
             throw Failure.mistake(position + " is " + text + ", which is not an LSN");
         }
         Engine engine = stage.server().database().engine();
-        return stage.server()
-                .run(connection -> linesOf(DescribedRecord.of(find(engine, Lsn.parse(text)), Keys::describe)));
+        return stage.server().run(connection -> linesOf(TableRecords.describe(find(engine, Lsn.parse(text)))));
     }
 
     private static LogRecord find(Engine engine, Lsn start) {

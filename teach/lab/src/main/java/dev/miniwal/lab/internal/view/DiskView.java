@@ -4,7 +4,7 @@ import dev.miniwal.engine.ControlInfo;
 import dev.miniwal.engine.DataDirectory;
 import dev.miniwal.wal.DamagedLogException;
 import dev.miniwal.wal.WalException;
-import dev.miniwal.wal.internal.format.LogLayout;
+import dev.miniwal.wal.spi.format.LogLayout;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

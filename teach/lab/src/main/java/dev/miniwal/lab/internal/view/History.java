@@ -4,7 +4,7 @@ import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.WalListener;
 import dev.miniwal.wal.host.Scheduler;
-import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.wal.spi.format.RecordKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,18 +1,17 @@
 package dev.miniwal.lab.internal.view;
 
-import dev.miniwal.database.internal.table.Keys;
+import dev.miniwal.database.spi.TableRecords;
 import dev.miniwal.engine.ControlInfo;
 import dev.miniwal.engine.DataDirectory;
 import dev.miniwal.host.spi.Host;
-import dev.miniwal.storage.spi.DescribedRecord;
 import dev.miniwal.testkit.spi.step.RecordPart;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.host.Environment;
-import dev.miniwal.wal.internal.format.LogIdentity;
-import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.read.DirectorySource;
-import dev.miniwal.wal.internal.read.LogReader;
-import dev.miniwal.wal.internal.read.SegmentSource;
+import dev.miniwal.wal.spi.format.LogIdentity;
+import dev.miniwal.wal.spi.format.LogLayout;
+import dev.miniwal.wal.spi.read.DirectorySource;
+import dev.miniwal.wal.spi.read.LogReader;
+import dev.miniwal.wal.spi.read.SegmentSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,17 +31,17 @@ public record RecordPage(List<Item> records, @Nullable Long next, String endReas
     /** Starts with the first record at or after a position. */
     public static RecordPage read(Path directory, int timeline, long fromLsn) {
         ControlInfo control = DataDirectory.at(directory).control();
-        LogIdentity log = new LogIdentity(control.systemId(), timeline, new LogLayout(control.segmentSize()));
+        LogIdentity identity = new LogIdentity(control.systemId(), timeline, new LogLayout(control.segmentSize()));
         Host host = new Host(Environment.system());
         try (SegmentSource source = new DirectorySource(host.disk(), directory.resolve("pg_wal"))) {
-            LogReader reader = new LogReader(source, log);
+            LogReader reader = new LogReader(source, identity);
             reader.seekFirstRecordFrom(fromLsn);
             List<Item> items = new ArrayList<>();
             for (LogRecord record = reader.next(); record != null; record = reader.next()) {
                 if (items.size() == MOST_RECORDS) {
                     return new RecordPage(items, record.start().value(), "");
                 }
-                items.add(new Item(RecordView.of(record), RecordPart.of(DescribedRecord.of(record, Keys::describe))));
+                items.add(new Item(RecordView.of(record), RecordPart.of(TableRecords.describe(record))));
             }
             return new RecordPage(items, null, reader.end().reason());
         }

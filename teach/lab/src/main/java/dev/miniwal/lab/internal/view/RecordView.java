@@ -1,7 +1,6 @@
 package dev.miniwal.lab.internal.view;
 
-import dev.miniwal.database.internal.table.Keys;
-import dev.miniwal.storage.spi.DescribedRecord;
+import dev.miniwal.database.spi.TableRecords;
 import dev.miniwal.wal.LogRecord;
 
 /** A record as one line. */
@@ -9,7 +8,7 @@ public record RecordView(long start, long xid, String type, String description, 
     private static final int LONGEST_DESCRIPTION = 300;
 
     static RecordView of(LogRecord bare) {
-        LogRecord record = DescribedRecord.of(bare, Keys::describe);
+        LogRecord record = TableRecords.describe(bare);
         String words = record.description();
         return new RecordView(
                 record.start().value(),

@@ -1,9 +1,9 @@
 package dev.miniwal.lab.internal.view;
 
-import static dev.miniwal.wal.internal.format.LogLayout.PAGE_SIZE;
+import static dev.miniwal.wal.spi.format.LogLayout.PAGE_SIZE;
 
-import dev.miniwal.wal.internal.format.LogLayout;
-import dev.miniwal.wal.internal.format.PageHeader;
+import dev.miniwal.wal.spi.format.LogLayout;
+import dev.miniwal.wal.spi.format.PageHeader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

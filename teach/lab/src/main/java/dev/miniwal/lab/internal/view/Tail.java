@@ -1,7 +1,7 @@
 package dev.miniwal.lab.internal.view;
 
-import dev.miniwal.storage.internal.page.TableRecord;
-import dev.miniwal.wal.internal.format.RecordKind;
+import dev.miniwal.storage.spi.DescribedRecord;
+import dev.miniwal.wal.spi.format.RecordKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -62,8 +62,8 @@ public final class Tail {
     }
 
     private static String nameOf(int resourceManager, int type) {
-        if (resourceManager == TableRecord.RESOURCE_MANAGER) {
-            return TableRecord.Type.ofCode(type).name();
+        if (resourceManager == DescribedRecord.RESOURCE_MANAGER) {
+            return DescribedRecord.nameOfType(type);
         }
         return Stream.of(RecordKind.values())
                 .filter(kind -> kind.resourceManager() == resourceManager && kind.type() == type)

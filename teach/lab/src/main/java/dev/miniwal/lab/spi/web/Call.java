@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.net.httpserver.HttpExchange;
-import dev.miniwal.engine.spi.text.TextFiles;
+import dev.miniwal.host.spi.TextFiles;
 import dev.miniwal.wal.WalException;
 import java.io.IOException;
 import java.io.OutputStream;

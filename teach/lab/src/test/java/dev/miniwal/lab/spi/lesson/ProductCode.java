@@ -24,8 +24,16 @@ final class ProductCode {
     private final List<Path> files = new ArrayList<>();
 
     ProductCode() throws IOException {
-        for (String module :
-                List.of("host", "wal", "walwriter", "checkpointer", "engine", "toydb/storage", "toydb/database")) {
+        for (String module : List.of(
+                "host",
+                "wal",
+                "walwriter",
+                "checkpointer",
+                "recovery",
+                "archive",
+                "engine",
+                "toydb/storage",
+                "toydb/database")) {
             try (Stream<Path> all = Files.walk(ROOT.resolve(module + SOURCES))) {
                 all.forEach(files::add);
             }

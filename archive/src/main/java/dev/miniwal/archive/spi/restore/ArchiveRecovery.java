@@ -1,0 +1,262 @@
+package dev.miniwal.archive.spi.restore;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.miniwal.archive.spi.ship.ArchiveQueue;
+import dev.miniwal.archive.spi.slot.SlotTable;
+import dev.miniwal.archive.spi.timeline.TimelineHistory;
+import dev.miniwal.checkpointer.spi.ControlData;
+import dev.miniwal.checkpointer.spi.ControlData.MinRecoveryPoint;
+import dev.miniwal.checkpointer.spi.ControlFile;
+import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.Instruments;
+import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.recovery.spi.RecordSource;
+import dev.miniwal.recovery.spi.Recovery;
+import dev.miniwal.recovery.spi.Redo;
+import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Scheduler;
+import dev.miniwal.wal.spi.commit.TransactionIds;
+import dev.miniwal.wal.spi.format.CheckpointPayload;
+import dev.miniwal.wal.spi.format.RecordKind;
+import dev.miniwal.wal.spi.read.LogEnd;
+import dev.miniwal.wal.spi.segment.SegmentDirectory;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+
+/**
+ * Replays an archive into a directory: a backup that is being restored, or a standby. For one thread at a time.
+ *
+ * <p>A restore reads twice, like any recovery, so a gap or a missed target is found before anything changes. A standby
+ * cannot, as its log has no end. Either can crash and start again: the control file says how far it must then get.
+ */
+public final class ArchiveRecovery {
+
+    private static final Logger LOG = Loggers.of(ArchiveRecovery.class);
+
+    private final Disk disk;
+    private final RestoreFiles files;
+    private final ControlFile control;
+    private final Replay replay;
+    private final WalSearchPath searchPath;
+    private final RecoveryPlan plan;
+    private final boolean followsLatest;
+    private final RestoredFiles restored;
+    private final RestoreReader reader;
+    private final Promotion promotion;
+
+    private @Nullable LogRecord latestCheckpoint;
+    private boolean hasLabel;
+    private int passedOverTimeline;
+
+    /** What each record is given to. */
+    public record Replay(Redo redo, TransactionIds ids, Restartpoints restartpoints) {}
+
+    /**
+     * Checks what can be checked. It changes nothing until the way is known to be clear.
+     *
+     * @param ownLog the directory's own log, which counts if it crashed before it was given a signal file
+     */
+    public ArchiveRecovery(
+            Disk disk,
+            Scheduler scheduler,
+            Instruments instruments,
+            RestoreFiles files,
+            ControlFile control,
+            ArchiveQueue queue,
+            RestoreOptions options,
+            Replay replay,
+            Supplier<RecordSource> ownLog) {
+        this.disk = disk;
+        this.files = files;
+        this.control = control;
+        this.replay = replay;
+        this.followsLatest = options.timeline().equals("latest");
+        this.searchPath = new WalSearchPath(disk, files.wal(), options.archive());
+        if (searchPath.archive().isEmpty()
+                && (disk.exists(files.recoverySignal()) || disk.exists(files.standbySignal()))) {
+            throw new WalException(
+                    "\"" + files.root() + "\" has a signal file, so restore_command or archive_directory must be set");
+        }
+        RecoveryPlan first = RecoveryPlan.of(disk, files, options.target(), control.data(), ownLog);
+        TimelineHistory history = first.chooseHistory(searchPath, options.timeline());
+        this.plan = first.standby() ? first : surveyed(first, searchPath, history, replay.redo());
+        this.restored =
+                new RestoredFiles(disk, scheduler, instruments, files.wal(), plan, queue, options.archivesAgain());
+        this.reader = new RestoreReader(searchPath, plan, history, restored);
+        this.promotion = new Promotion(disk, scheduler, instruments, files, queue);
+        this.hasLabel = plan.fromBackup();
+    }
+
+    /** Whether the directory has a signal file, is a backup, or is in the middle of such a recovery. */
+    public static boolean isCalledFor(Disk disk, RestoreFiles files, ControlData control) {
+        return disk.exists(files.recoverySignal())
+                || disk.exists(files.standbySignal())
+                || control.minRecoveryPoint().isSet()
+                || BackupLabel.read(disk, files)
+                        .filter(label -> label.isInACopy(disk, files))
+                        .isPresent();
+    }
+
+    private static RecoveryPlan surveyed(
+            RecoveryPlan plan, WalSearchPath searchPath, TimelineHistory history, Redo redo) {
+        try (RestoreReader survey =
+                new RestoreReader(searchPath, plan, history, (timeline, segment, file, archived) -> file)) {
+            Stream.iterate(survey.next(), Objects::nonNull, previous -> survey.next())
+                    .forEach(redo::check);
+            survey.requireProperEnd(true);
+            // The state may now skip work that a later record undoes, so no replay may stop short of here.
+            return plan.reaching(survey.endPoint());
+        }
+    }
+
+    /** Readies the directory for replay. {@code owner} names the state that the log is opened for. */
+    public void prepare(String owner, SlotTable slots) {
+        LOG.info(
+                "starting {} at {}",
+                plan.standby() ? "as a standby" : "recovery from the archive",
+                Lsn.format(plan.redoLsn()));
+        // Whoever copied these files here has probably not synced them.
+        disk.syncTree(files.root(), files.lock());
+        restored.prepareMarks();
+        promotion.undoUnfinished(restored.directory());
+        control.write(control.data().inUseBy(owner).withMinRecoveryPoint(plan.minRecoveryPoint()));
+        if (hasLabel) {
+            restored.dropCopiedLeftovers(plan.redoLsn());
+        }
+        restored.keep(reader.history());
+        slots.loseBelow(Long.MAX_VALUE, "the directory is being recovered from an archive");
+        replay.ids().continueFrom(control.data().checkpoint().nextXid());
+    }
+
+    /** Replays until the target, or the end of what is there now. */
+    public void replayAvailable() {
+        do {
+            for (LogRecord record = reader.next(); record != null; record = reader.next()) {
+                replay(record);
+            }
+        } while (!reader.isAtTarget() && followNewerTimeline());
+    }
+
+    private void replay(LogRecord record) {
+        TransactionIds ids = replay.ids();
+        long transactionId = TransactionIds.widen(record.xid(), ids.next());
+        ids.continueFrom(Math.max(ids.next(), transactionId + 1));
+        replay.redo().check(record);
+        replay.redo().apply(record, transactionId);
+        boolean isCheckpoint =
+                RecordKind.CHECKPOINT_ONLINE.matches(record) || RecordKind.CHECKPOINT_SHUTDOWN.matches(record);
+        if (isCheckpoint) {
+            latestCheckpoint = record;
+            ids.continueFrom(
+                    Math.max(ids.next(), CheckpointPayload.decode(record.data()).nextXid()));
+        }
+        boolean isNewCheckpoint = isCheckpoint
+                && record.start().value() > control.data().recorded().startLsn();
+        if (hasLabel ? !reader.awaitsBackupEnd() : isNewCheckpoint) {
+            takeRestartpoint();
+        }
+    }
+
+    /** The control file has taken over. Until the label is gone, a crash replays from it, so its log must stay. */
+    private void retireLabel() {
+        if (hasLabel) {
+            Path label = files.backupLabel();
+            disk.rename(label, label.resolveSibling(label.getFileName() + ".old"));
+            disk.syncDirectory(files.root());
+            hasLabel = false;
+        }
+    }
+
+    private void takeRestartpoint() {
+        MinRecoveryPoint replayed = reader.endPoint();
+        promotion.removeFilesOffThePath(restored.directory(), reader.history(), replayed.timeline());
+        replay.restartpoints()
+                .take(requireNonNull(latestCheckpoint), replayed, restored.directory(), this::retireLabel);
+    }
+
+    /** What a flush of the log is to a primary: before the state writes a change, say that replay must get this far. */
+    public void requireReplayUpTo(long lsn) {
+        ControlData data = control.data();
+        if (!reader.awaitsBackupEnd()
+                && lsn > data.minRecoveryPoint().lsn()
+                && reader.endLsn() > data.minRecoveryPoint().lsn()) {
+            control.write(data.withMinRecoveryPoint(reader.endPoint()));
+        }
+    }
+
+    private boolean followNewerTimeline() {
+        int current = reader.history().timeline();
+        if (!plan.standby() || !followsLatest) {
+            return false;
+        }
+        TimelineHistory newest =
+                searchPath.history(searchPath.newestTimeline(current)).orElse(reader.history());
+        if (newest.timeline() == current || newest.timeline() == passedOverTimeline) {
+            return false;
+        }
+        if (newest.endOf(current) < reader.endLsn()) {
+            LOG.warn(
+                    "cannot follow timeline {}: it does not descend from timeline {} at {}, which is replayed already",
+                    newest.timeline(),
+                    current,
+                    Lsn.format(reader.endLsn()));
+            passedOverTimeline = newest.timeline();
+            return false;
+        }
+        LOG.info("following timeline {} from {}", newest.timeline(), Lsn.format(newest.beginLsn()));
+        restored.keep(newest);
+        reader.switchTo(newest);
+        return true;
+    }
+
+    /** Ends replay, and makes the first segment of a new timeline. A checkpoint on it must follow, then {@link Promotion#finish}. */
+    public Recovery.Outcome fork() {
+        reader.requireProperEnd(!plan.standby());
+        long endLsn = reader.endLsn();
+        String reason = (reader.isAtTarget() ? plan.target() : RecoveryTarget.NONE).description();
+        TimelineHistory history =
+                reader.history().fork(searchPath.newestTimeline(reader.history().timeline()) + 1, endLsn, reason);
+        reader.close();
+        LOG.info(
+                "recovery ends at {} ({}); the log goes on in timeline {}",
+                Lsn.format(endLsn),
+                reason,
+                history.timeline());
+        promotion.removeFilesOffThePath(
+                restored.directory(), reader.history(), reader.endPoint().timeline());
+        SegmentDirectory directory = promotion.begin(
+                history,
+                plan.identity(),
+                restored.fileOf(plan.identity().layout().segmentEndingAt(endLsn)));
+        return new Recovery.Outcome(
+                directory,
+                new LogEnd(reader.lastRecordLsn(), endLsn, endLsn, 0, reason),
+                replay.ids().next(),
+                true);
+    }
+
+    public boolean isStandby() {
+        return plan.standby();
+    }
+
+    public boolean isAtTarget() {
+        return reader.isAtTarget();
+    }
+
+    /** Safe for any thread. */
+    public long replayLsn() {
+        return reader.endLsn();
+    }
+
+    /** Safe for any thread. */
+    public SegmentDirectory directory() {
+        return restored.directory();
+    }
+}

@@ -1,8 +1,0 @@
-/**
- * Reads a log: ours, or one of PostgreSQL 15 to 18. {@link dev.miniwal.wal.internal.read.LogReader} joins pages into
- * records, {@code BodyDecoder} takes a record apart, and {@code RecordDescriptions} puts it into words.
- */
-@NullMarked
-package dev.miniwal.wal.internal.read;
-
-import org.jspecify.annotations.NullMarked;
