@@ -19,8 +19,10 @@ import java.util.function.Predicate;
  * order of the runs, so a seed gives the same first finding however many cores there are.
  */
 public final class Explorer {
-    private static final int MOST_SUBSTITUTES = 4;
-    private static final int STATES_FOR_A_SUBSTITUTE = 1500;
+    /** For all the shrinking of one finding, in steps played. The search for substitutes counts too. */
+private static final int BUDGET = 2 * Shrinker.BUDGET + 6_000;
+
+private static final int STEPS_IN_A_STATE = 15;
 
     private final long seed;
     private final Map<String, String> overrides;
@@ -70,20 +72,24 @@ public final class Explorer {
     }
 
     /**
-     * A finding that owes much to luck stays long, however it is cut. Then a few more are looked for, and the shortest
+     * A finding that owes much to luck stays long, however it is cut. Then more are looked for while the budget lasts, and the shortest
      * wins. {@code progress} is shown the one in hand.
      */
     public Finding shrink(Finding found, Consumer<Finding> progress) {
-        Finding best = Shrinker.shrink(found, progress);
-        for (int i = 1; i <= MOST_SUBSTITUTES && best.steps().size() > Shrinker.SHORT_ENOUGH; i++) {
-            Optional<Finding> other = new Explorer(~seed + i, overrides, threads)
-                    .explore(totals -> totals.states() < STATES_FOR_A_SUBSTITUTE)
-                    .finding()
-                    .map(substitute -> Shrinker.shrink(substitute, progress));
-            if (other.isPresent() && other.get().steps().size() < best.steps().size()) {
-                best = other.get();
+        try (Attempts attempts = new Attempts()) {
+            Finding best = Shrinker.shrink(found, attempts, BUDGET, progress);
+            // A substitute is of no use without the means to shrink it.
+            long searching = BUDGET - Shrinker.BUDGET / 2;
+            for (int i = 1; attempts.spent() < searching && best.steps().size() > Shrinker.SHORT_ENOUGH; i++) {
+                Totals search = new Explorer(~seed + i, overrides, threads)
+                        .explore(totals -> attempts.spent() + STEPS_IN_A_STATE * totals.states() < searching);
+                attempts.charge(STEPS_IN_A_STATE * (search.states() + 1));
+                Optional<Finding> other = search.finding().map(substitute -> Shrinker.shrink(substitute, attempts, BUDGET, progress));
+                if (other.isPresent() && other.get().steps().size() < best.steps().size()) {
+                    best = other.get();
+                }
             }
+            return best;
         }
-        return best;
     }
 }

@@ -22,20 +22,22 @@ final class Shrinker {
     static final int SHORT_ENOUGH = 15;
 
     /** Counted in steps played and not in time, so that the result does not depend on the machine. */
-    private static final int BUDGET = 30_000;
+    static final int BUDGET = 12_000;
 
     private static final int FEWEST_SEEDS = 5;
     private static final int MOST_SEEDS = 40;
 
-    private final Dice dice = new Dice(0);
+    private final Attempts attempts;
+private final long budget;
     private final String reason;
     private final Consumer<Finding> progress;
     private Finding best;
-    private int spent;
-    private long lastSeed;
+    
     private int seedsPerCandidate = 1;
 
-    private Shrinker(Finding finding, Consumer<Finding> progress) {
+    private Shrinker(Finding finding, Attempts attempts, long limit, Consumer<Finding> progress) {
+this.attempts = attempts;
+this.budget = Math.min(limit, attempts.spent() + BUDGET);
         this.reason = finding.reason();
         this.progress = progress;
         this.best = finding;
@@ -43,10 +45,17 @@ final class Shrinker {
 
     /** {@code progress} is shown the best so far after each attempt. */
     static Finding shrink(Finding finding, Consumer<Finding> progress) {
-        Shrinker shrinker = new Shrinker(finding, progress);
+        try (Attempts attempts = new Attempts()) {
+return shrink(finding, attempts, BUDGET, progress);
+}
+}
+
+/** It stops early if the attempts reach a limit on their steps. */
+static Finding shrink(Finding finding, Attempts attempts, long limit, Consumer<Finding> progress) {
+Shrinker shrinker = new Shrinker(finding, attempts, limit, progress);
         shrinker.dropEarlyLives();
         shrinker.reduce();
-        for (int before = Integer.MAX_VALUE; shrinker.size() < before && shrinker.size() > SHORT_ENOUGH; ) {
+        for (int before = Integer.MAX_VALUE; shrinker.size() < before && shrinker.size() > SHORT_ENOUGH && shrinker.canGoOn(); ) {
             before = shrinker.size();
             shrinker.measureLuck();
             shrinker.reduce();
@@ -86,9 +95,13 @@ final class Shrinker {
 
     private void dropRunsOf(int length) {
         // The first step is the seed, and the last is the one that fails.
-        for (int from = 1; from + length < size(); ) {
-            if (!adopt(without(from, from + length))) {
-                from += length > 4 ? length / 2 : 1;
+        int stride = length > 4 ? length / 2 : 1;
+for (int from = 1; from + length < size() && canGoOn(); ) {
+for (int next = from; next <= from + Attempts.AHEAD * stride && next + length < size(); next += stride) {
+attempts.expect(without(next, next + length));
+}
+if (!adopt(without(from, from + length))) {
+from += stride;
             }
         }
     }
@@ -117,18 +130,22 @@ final class Shrinker {
     }
 
     private void measureLuck() {
-        long hits = IntStream.range(0, MOST_SEEDS / 2)
-                .filter(i ->
-                        attempt(reseeded(best.steps())).filter(this::isTheSame).isPresent())
-                .count();
+        List<List<Step>> reseeded = IntStream.rangeClosed(1, MOST_SEEDS / 2).mapToObj(seed -> reseeded(best.steps(), seed)).toList();
+        reseeded.forEach(attempts::expect);
+        long hits = reseeded.stream().filter(steps -> attempt(steps).filter(this::isTheSame).isPresent()).count();
         seedsPerCandidate = (int) Math.max(FEWEST_SEEDS, MOST_SEEDS / Math.max(1, hits));
     }
 
     private boolean adopt(List<Step> candidate) {
-        for (int tries = 0; tries < seedsPerCandidate && spent < BUDGET; tries++) {
-            Optional<Finding> found = attempt(tries == 0 ? candidate : retimed(reseeded(candidate)));
+        for (int tries = 0; tries < seedsPerCandidate && canGoOn(); tries++) {
+            // The first try shows whether the candidate makes sense at all.
+            for (int next = tries; tries > 0 && next <= tries + Attempts.AHEAD && next < seedsPerCandidate; next++) {
+                attempts.expect(variant(candidate, next));
+            }
+            Optional<Finding> found = attempt(variant(candidate, tries));
             if (found.filter(this::isTheSame).isPresent()) {
                 best = found.get();
+                attempts.forgetExpected();
                 return true;
             } else if (found.filter(Shrinker::isNonsense).isPresent()) {
                 return false;
@@ -137,10 +154,13 @@ final class Shrinker {
         return false;
     }
 
+    private boolean canGoOn() {
+        return attempts.spent() < budget;
+    }
+
     private Optional<Finding> attempt(List<Step> steps) {
         progress.accept(best);
-        spent += steps.size();
-        return Finding.replay(steps);
+        return attempts.play(steps);
     }
 
     private boolean isTheSame(Finding found) {
@@ -154,15 +174,16 @@ final class Shrinker {
                 || !found.hasLedger();
     }
 
-    private List<Step> reseeded(List<Step> steps) {
+    private static List<Step> reseeded(List<Step> steps, long seed) {
         List<Step> copy = new ArrayList<>(steps);
-        copy.set(0, new SetupSteps.Seed(++lastSeed));
+        copy.set(0, new SetupSteps.Seed(seed));
         return copy;
     }
 
-    /** A crash at the nth operation may have to move a little, to strike at the same point as before. */
-    private List<Step> retimed(List<Step> steps) {
-        return steps.stream()
+    /** With another seed, a crash at the nth operation may have to move a little, to strike at the same point. */
+    private static List<Step> variant(List<Step> steps, int number) {
+        Dice dice = new Dice(31L * steps.toString().hashCode() + number);
+        return number == 0 ? steps : reseeded(steps, dice.between(1, 9999)).stream()
                 .map(step -> step instanceof FaultSteps.CutPower cut && dice.oneIn(2)
                         ? new FaultSteps.CutPower(cut.timing().shifted(dice.between(-2, 2)), cut.survival())
                         : step)

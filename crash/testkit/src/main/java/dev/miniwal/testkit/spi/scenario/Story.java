@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Says why the contract broke: what a client had been told, and what the disk then took away. */
+/** Says why the contract broke: what a client had been told, what replay left out, and what the disk took away. */
 public final class Story {
     private Story() {}
 
@@ -28,7 +28,10 @@ public final class Story {
         receipt.ifPresent(found -> lines.add(
                 "Commit " + commit.orElseThrow().number() + " returned after disk operation #" + found.operation()
                         + ". Its record was at " + found.record() + ", in " + found.segment() + "."));
-        List<Cut> cuts = journal.cuts();
+        receipt.ifPresent(found -> lines.addAll(ReplayStory.ofSkipped(found, journal.recoveries())));
+lines.addAll(ReplayStory.ofPageAhead(journal.recoveries(), stage.world().disk().trace()));
+boolean explained = lines.size() > (receipt.isPresent() ? 1 : 0);
+List<Cut> cuts = NeededLosses.of(failure, stage);
         for (int i = 0; i < cuts.size(); i++) {
             Cut cut = cuts.get(i);
             if (cuts.size() > 1 && !cut.losses().isEmpty()) {
@@ -38,9 +41,9 @@ public final class Story {
         }
         if (failure.kind() != Failure.Kind.ERROR
                 && cuts.stream().allMatch(cut -> cut.losses().isEmpty())) {
-            lines.add("The disk undid nothing, so the cause is in what was written or read, and not in a late sync.");
+            lines.add("It needs no loss from the disk" + (explained ? "." : ", so the cause is in what was written or read, and not in a late sync."));
         }
-        if (commit.isPresent()) {
+        if (commit.isPresent() && !explained) {
             journal.replayedTo().ifPresent(end -> lines.add("The last recovery replayed the log up to " + end + "."));
         }
         return lines;

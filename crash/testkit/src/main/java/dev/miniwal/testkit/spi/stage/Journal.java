@@ -1,5 +1,6 @@
 package dev.miniwal.testkit.spi.stage;
 
+import java.nio.file.Path;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Operation;
@@ -33,11 +34,13 @@ public final class Journal implements WalListener {
      * @param operation the number of the last disk operation before it
      * @param fromLsn where the log ended when its transaction began
      * @param record where its COMMIT record starts
+     * @param logEndLsn where the log ended when it returned
      */
-    public record Receipt(long operation, long fromLsn, Lsn record, String segment) {}
+    public record Receipt(long operation, long fromLsn, Lsn record, String segment, long logEndLsn) {}
 
     private final SimDisk disk;
     private final boolean explaining;
+private final Recoveries recoveries;
     private final List<WalListener> listeners = new ArrayList<>();
     private final List<Cut> cuts = new ArrayList<>();
     private final Map<Integer, Receipt> receipts = new HashMap<>();
@@ -52,8 +55,10 @@ public final class Journal implements WalListener {
     Journal(SimDisk disk, boolean explaining) {
         this.disk = disk;
         this.explaining = explaining;
-        if (explaining) {
-            disk.startTrace();
+        this.recoveries = new Recoveries(disk);
+if (explaining) {
+listeners.add(recoveries);
+disk.startTrace();
             Cut.recordCallers(disk);
         }
     }
@@ -76,7 +81,12 @@ public final class Journal implements WalListener {
         return cuts;
     }
 
-    public Optional<Receipt> receiptOf(Commit commit) {
+    /** It hears nothing unless the stage is explaining. */
+public Recoveries recoveries() {
+return recoveries;
+}
+
+public Optional<Receipt> receiptOf(Commit commit) {
         return Optional.ofNullable(receipts.get(commit.number()));
     }
 
@@ -108,7 +118,7 @@ public final class Journal implements WalListener {
                         disk.operationCount(),
                         fromLsn,
                         record,
-                        engine.segments().nameOf(record)));
+                        engine.segments().nameOf(record), insertedLsn));
     }
 
     void powerWasCut() {
@@ -118,7 +128,10 @@ public final class Journal implements WalListener {
         }
     }
 
-    void starting() {
+    void starting(Path directory) {
+if (explaining) {
+recoveries.starting(directory);
+}
         replayed = 0;
         replayedFrom = null;
         replayedTo = null;

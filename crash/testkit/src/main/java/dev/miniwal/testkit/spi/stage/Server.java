@@ -90,7 +90,7 @@ public final class Server {
         abandon();
         everStarted = true;
         startedAtOperation = world.disk().operationCount();
-        journal.starting();
+        journal.starting(world.path(directory));
         Database.Builder builder = builder();
         Supplier<List<String>> open = () -> {
             database = builder.open();

@@ -21,7 +21,7 @@ public final class FaultSteps {
     static void define(Map<String, Function<Words, Step>> openings) {
         openings.put("kill", words -> new Kill(Timing.read(words)));
         openings.put("cut power", FaultSteps::readCut);
-        openings.put("fail", words -> new Fail(Moment.read(words, true)));
+        openings.put("fail", words -> new Fail(Moment.read(words, true), words.accept(", losing its names")));
         openings.put("disk speed", words -> new Speed(words.oneOf(Speed.DEVICES, Speed::nameOf)));
         openings.put("disk size", words -> new Capacity(words.size()));
         openings.put("fill disk", words -> new FillDisk(words.accept(", leaving") ? words.size() : 0));
@@ -113,15 +113,15 @@ public final class FaultSteps {
         }
     }
 
-    public record Fail(Moment moment) implements Step.Silent {
+    public record Fail(Moment moment, boolean losingNames) implements Step.Silent {
         @Override
         public void run(Stage stage) {
-            stage.mishaps().inject(toString(), moment.when(), Fault.ioError());
+            stage.mishaps().inject(toString(), moment.when(), losingNames ? Fault.lostNames() : Fault.ioError());
         }
 
         @Override
         public String toString() {
-            return "fail " + moment;
+            return "fail " + moment + (losingNames ? ", losing its names" : "");
         }
     }
 

@@ -1,0 +1,88 @@
+package dev.miniwal.testkit.spi.scenario;
+
+import dev.miniwal.simdisk.model.Operation;
+import dev.miniwal.testkit.spi.explain.Explanation;
+import dev.miniwal.testkit.spi.stage.Journal;
+import dev.miniwal.testkit.spi.stage.Recoveries;
+import dev.miniwal.wal.Lsn;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.miniwal.testkit.spi.stage.Recoveries.Start;
+
+/** Says what replay left out, and why. A contract can break in that way with no loss from the disk at all. */
+final class ReplayStory {
+    // The format of a table's pages fixes these.
+private static final int PAGE_SIZE = 8192;
+private static final int LSN_OFFSET = 8;
+
+    private ReplayStory() {}
+
+    /** Nothing if the first recovery after the commit replayed its record. */
+    static List<String> ofSkipped(Journal.Receipt receipt, Recoveries recoveries) {
+        long record = receipt.record().value();
+        Optional<Start> next = recoveries.starts().stream()
+                .filter(start -> start.operation() >= receipt.operation() && start.to() > 0)
+                .findFirst();
+        if (next.isPresent() && record >= next.get().to()) {
+            return List.of("Replay never came to that record, since the log that it found ended at " + new Lsn(next.get().to()) + ".");
+        }
+        Optional<Recoveries.Checkpoint> checkpoint = recoveries.checkpoints().stream()
+                .filter(taken -> taken.redoLsn() > record && next.map(start -> taken.operation() <= start.operation()).orElse(true))
+                .findFirst();
+        if (checkpoint.isEmpty()) {
+            return List.of();
+        }
+        long redo = checkpoint.get().redoLsn();
+        return List.of(
+                "Replay skipped that record, since a checkpoint had moved the redo point past it, to " + new Lsn(redo) + ".",
+                "  It counted after #" + checkpoint.get().operation() + ", in " + Explanation.placeOf(checkpoint.get().caller()) + ".",
+                redo < receipt.logEndLsn()
+                        ? "  The commit was logged and had not yet returned, so the save had to wait until it was marked in the state."
+                        : "  From then on, only what that checkpoint saved held the commit.");
+    }
+
+    /** Tells of the first page that a recovery found to be ahead of the log. */
+    static List<String> ofPageAhead(Recoveries recoveries, List<Operation> trace) {
+        for (Start start : recoveries.starts()) {
+            long end = Math.max(start.flushedLsn(), start.to());
+            for (Operation write : trace) {
+                long lsn = write.number() <= start.operation() && isOfAPage(write, start) ? pageLsn(write, start) : 0;
+                if (lsn > end && isLast(write, trace, start)) {
+                    return List.of(
+                            "Page " + write.offset() / PAGE_SIZE + " of " + write.path() + " was on disk with LSN " + new Lsn(lsn)
+                                    + ", though the log ended at " + new Lsn(end) + ".",
+                            "  It was written ahead of its log by #" + write.number() + ", in " + Explanation.placeOf(write) + ".",
+                            "  Replay found no record of that change, and skips any that ends at or before the page's LSN.");
+                }
+            }
+        }
+        return List.of();
+    }
+
+    private static boolean isOfAPage(Operation write, Start start) {
+        return write.kind() == Operation.Kind.WRITE
+                && write.error() == null
+                && write.offset() % PAGE_SIZE == 0
+                && write.path().matches(Pattern.quote(start.directory().toString()) + "/base/\\d+");
+    }
+
+    private static boolean isLast(Operation write, List<Operation> trace, Start start) {
+        return trace.stream().noneMatch(later -> later.number() > write.number() && later.number() <= start.operation()
+                && isOfAPage(later, start) && later.path().equals(write.path()) && later.offset() == write.offset());
+    }
+
+    private static long pageLsn(Operation write, Start start) {
+        ByteBuffer header = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        try (FileChannel file = FileChannel.open(start.directory().resolve(write.path()))) {
+            file.read(header, write.offset() + LSN_OFFSET);
+        } catch (IOException gone) {
+            return 0;
+        }
+        return header.getLong(0);
+    }
+}
