@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+
 /**
  * Plays the shrinker's candidates, each once, and those that it is likely to want next on other cores. What is spent
  * counts only those that it did want, so the result does not depend on the machine.
@@ -16,7 +17,8 @@ final class Attempts implements AutoCloseable {
     /** How many are played ahead. */
     static final int AHEAD = 3;
 
-    private final ExecutorService pool = Executors.newFixedThreadPool(Math.min(AHEAD + 1, 2 * Runtime.getRuntime().availableProcessors()));
+    private final ExecutorService pool = Executors.newFixedThreadPool(
+            Math.min(AHEAD + 1, 2 * Runtime.getRuntime().availableProcessors()));
     private final Map<List<Step>, CompletableFuture<Optional<Finding>>> begun = new HashMap<>();
     private final Map<List<Step>, Optional<Finding>> known = new HashMap<>();
     private long spent;

@@ -20,9 +20,9 @@ import java.util.function.Predicate;
  */
 public final class Explorer {
     /** For all the shrinking of one finding, in steps played. The search for substitutes counts too. */
-private static final int BUDGET = 2 * Shrinker.BUDGET + 6_000;
+    private static final int BUDGET = 2 * Shrinker.BUDGET + 6_000;
 
-private static final int STEPS_IN_A_STATE = 15;
+    private static final int STEPS_IN_A_STATE = 15;
 
     private final long seed;
     private final Map<String, String> overrides;
@@ -84,8 +84,10 @@ private static final int STEPS_IN_A_STATE = 15;
                 Totals search = new Explorer(~seed + i, overrides, threads)
                         .explore(totals -> attempts.spent() + STEPS_IN_A_STATE * totals.states() < searching);
                 attempts.charge(STEPS_IN_A_STATE * (search.states() + 1));
-                Optional<Finding> other = search.finding().map(substitute -> Shrinker.shrink(substitute, attempts, BUDGET, progress));
-                if (other.isPresent() && other.get().steps().size() < best.steps().size()) {
+                Optional<Finding> other =
+                        search.finding().map(substitute -> Shrinker.shrink(substitute, attempts, BUDGET, progress));
+                if (other.isPresent()
+                        && other.get().steps().size() < best.steps().size()) {
                     best = other.get();
                 }
             }

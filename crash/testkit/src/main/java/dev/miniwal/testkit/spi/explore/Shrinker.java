@@ -28,16 +28,16 @@ final class Shrinker {
     private static final int MOST_SEEDS = 40;
 
     private final Attempts attempts;
-private final long budget;
+    private final long budget;
     private final String reason;
     private final Consumer<Finding> progress;
     private Finding best;
-    
+
     private int seedsPerCandidate = 1;
 
     private Shrinker(Finding finding, Attempts attempts, long limit, Consumer<Finding> progress) {
-this.attempts = attempts;
-this.budget = Math.min(limit, attempts.spent() + BUDGET);
+        this.attempts = attempts;
+        this.budget = Math.min(limit, attempts.spent() + BUDGET);
         this.reason = finding.reason();
         this.progress = progress;
         this.best = finding;
@@ -46,16 +46,17 @@ this.budget = Math.min(limit, attempts.spent() + BUDGET);
     /** {@code progress} is shown the best so far after each attempt. */
     static Finding shrink(Finding finding, Consumer<Finding> progress) {
         try (Attempts attempts = new Attempts()) {
-return shrink(finding, attempts, BUDGET, progress);
-}
-}
+            return shrink(finding, attempts, BUDGET, progress);
+        }
+    }
 
-/** It stops early if the attempts reach a limit on their steps. */
-static Finding shrink(Finding finding, Attempts attempts, long limit, Consumer<Finding> progress) {
-Shrinker shrinker = new Shrinker(finding, attempts, limit, progress);
+    /** It stops early if the attempts reach a limit on their steps. */
+    static Finding shrink(Finding finding, Attempts attempts, long limit, Consumer<Finding> progress) {
+        Shrinker shrinker = new Shrinker(finding, attempts, limit, progress);
         shrinker.dropEarlyLives();
         shrinker.reduce();
-        for (int before = Integer.MAX_VALUE; shrinker.size() < before && shrinker.size() > SHORT_ENOUGH && shrinker.canGoOn(); ) {
+        for (int before = Integer.MAX_VALUE;
+                shrinker.size() < before && shrinker.size() > SHORT_ENOUGH && shrinker.canGoOn(); ) {
             before = shrinker.size();
             shrinker.measureLuck();
             shrinker.reduce();
@@ -96,12 +97,12 @@ Shrinker shrinker = new Shrinker(finding, attempts, limit, progress);
     private void dropRunsOf(int length) {
         // The first step is the seed, and the last is the one that fails.
         int stride = length > 4 ? length / 2 : 1;
-for (int from = 1; from + length < size() && canGoOn(); ) {
-for (int next = from; next <= from + Attempts.AHEAD * stride && next + length < size(); next += stride) {
-attempts.expect(without(next, next + length));
-}
-if (!adopt(without(from, from + length))) {
-from += stride;
+        for (int from = 1; from + length < size() && canGoOn(); ) {
+            for (int next = from; next <= from + Attempts.AHEAD * stride && next + length < size(); next += stride) {
+                attempts.expect(without(next, next + length));
+            }
+            if (!adopt(without(from, from + length))) {
+                from += stride;
             }
         }
     }
@@ -130,9 +131,13 @@ from += stride;
     }
 
     private void measureLuck() {
-        List<List<Step>> reseeded = IntStream.rangeClosed(1, MOST_SEEDS / 2).mapToObj(seed -> reseeded(best.steps(), seed)).toList();
+        List<List<Step>> reseeded = IntStream.rangeClosed(1, MOST_SEEDS / 2)
+                .mapToObj(seed -> reseeded(best.steps(), seed))
+                .toList();
         reseeded.forEach(attempts::expect);
-        long hits = reseeded.stream().filter(steps -> attempt(steps).filter(this::isTheSame).isPresent()).count();
+        long hits = reseeded.stream()
+                .filter(steps -> attempt(steps).filter(this::isTheSame).isPresent())
+                .count();
         seedsPerCandidate = (int) Math.max(FEWEST_SEEDS, MOST_SEEDS / Math.max(1, hits));
     }
 
@@ -183,11 +188,13 @@ from += stride;
     /** With another seed, a crash at the nth operation may have to move a little, to strike at the same point. */
     private static List<Step> variant(List<Step> steps, int number) {
         Dice dice = new Dice(31L * steps.toString().hashCode() + number);
-        return number == 0 ? steps : reseeded(steps, dice.between(1, 9999)).stream()
-                .map(step -> step instanceof FaultSteps.CutPower cut && dice.oneIn(2)
-                        ? new FaultSteps.CutPower(cut.timing().shifted(dice.between(-2, 2)), cut.survival())
-                        : step)
-                .toList();
+        return number == 0
+                ? steps
+                : reseeded(steps, dice.between(1, 9999)).stream()
+                        .map(step -> step instanceof FaultSteps.CutPower cut && dice.oneIn(2)
+                                ? new FaultSteps.CutPower(cut.timing().shifted(dice.between(-2, 2)), cut.survival())
+                                : step)
+                        .toList();
     }
 
     private List<Step> without(int from, int to) {

@@ -10,6 +10,7 @@ import dev.miniwal.testkit.spi.stage.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+
 /** Finds which losses a failure needs, by playing its steps again with the others given back. */
 final class NeededLosses {
     private final Failure failure;
@@ -28,7 +29,8 @@ final class NeededLosses {
     private List<Cut> find() {
         List<Cut> cuts = stage.journal().cuts();
         List<Cut> fewest = new ArrayList<>();
-        // Giving back changes the numbers of all later operations, so each cut is searched with the others as they were.
+        // Giving back changes the numbers of all later operations, so each cut is searched with the others as they
+        // were.
         for (int i = 0; i < cuts.size(); i++) {
             fewest.add(fewest(cuts.get(i), i == 0 ? 0 : cuts.get(i - 1).lastOperation()));
         }
@@ -44,9 +46,11 @@ final class NeededLosses {
                 .toList();
         List<Long> needed = suspects.isEmpty()
                 ? suspects
-                : Fewest.of(suspects, lost -> failsSparing(operation -> operation.number() > after
-                        && operation.number() <= cut.lastOperation()
-                        && !lost.contains(operation.number())));
+                : Fewest.of(
+                        suspects,
+                        lost -> failsSparing(operation -> operation.number() > after
+                                && operation.number() <= cut.lastOperation()
+                                && !lost.contains(operation.number())));
         return cut.only(operation -> needed.contains(operation.number()) || !suspects.contains(operation.number()));
     }
 

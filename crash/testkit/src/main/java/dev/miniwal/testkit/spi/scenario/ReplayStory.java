@@ -4,6 +4,7 @@ import dev.miniwal.simdisk.model.Operation;
 import dev.miniwal.testkit.spi.explain.Explanation;
 import dev.miniwal.testkit.spi.stage.Journal;
 import dev.miniwal.testkit.spi.stage.Recoveries;
+import dev.miniwal.testkit.spi.stage.Recoveries.Start;
 import dev.miniwal.wal.Lsn;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -12,13 +13,12 @@ import java.nio.channels.FileChannel;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import dev.miniwal.testkit.spi.stage.Recoveries.Start;
 
 /** Says what replay left out, and why. A contract can break in that way with no loss from the disk at all. */
 final class ReplayStory {
     // The format of a table's pages fixes these.
-private static final int PAGE_SIZE = 8192;
-private static final int LSN_OFFSET = 8;
+    private static final int PAGE_SIZE = 8192;
+    private static final int LSN_OFFSET = 8;
 
     private ReplayStory() {}
 
@@ -29,18 +29,23 @@ private static final int LSN_OFFSET = 8;
                 .filter(start -> start.operation() >= receipt.operation() && start.to() > 0)
                 .findFirst();
         if (next.isPresent() && record >= next.get().to()) {
-            return List.of("Replay never came to that record, since the log that it found ended at " + new Lsn(next.get().to()) + ".");
+            return List.of("Replay never came to that record, since the log that it found ended at "
+                    + new Lsn(next.get().to()) + ".");
         }
         Optional<Recoveries.Checkpoint> checkpoint = recoveries.checkpoints().stream()
-                .filter(taken -> taken.redoLsn() > record && next.map(start -> taken.operation() <= start.operation()).orElse(true))
+                .filter(taken -> taken.redoLsn() > record
+                        && next.map(start -> taken.operation() <= start.operation())
+                                .orElse(true))
                 .findFirst();
         if (checkpoint.isEmpty()) {
             return List.of();
         }
         long redo = checkpoint.get().redoLsn();
         return List.of(
-                "Replay skipped that record, since a checkpoint had moved the redo point past it, to " + new Lsn(redo) + ".",
-                "  It counted after #" + checkpoint.get().operation() + ", in " + Explanation.placeOf(checkpoint.get().caller()) + ".",
+                "Replay skipped that record, since a checkpoint had moved the redo point past it, to " + new Lsn(redo)
+                        + ".",
+                "  It counted after #" + checkpoint.get().operation() + ", in "
+                        + Explanation.placeOf(checkpoint.get().caller()) + ".",
                 redo < receipt.logEndLsn()
                         ? "  The commit was logged and had not yet returned, so the save had to wait until it was marked in the state."
                         : "  From then on, only what that checkpoint saved held the commit.");
@@ -54,9 +59,10 @@ private static final int LSN_OFFSET = 8;
                 long lsn = write.number() <= start.operation() && isOfAPage(write, start) ? pageLsn(write, start) : 0;
                 if (lsn > end && isLast(write, trace, start)) {
                     return List.of(
-                            "Page " + write.offset() / PAGE_SIZE + " of " + write.path() + " was on disk with LSN " + new Lsn(lsn)
-                                    + ", though the log ended at " + new Lsn(end) + ".",
-                            "  It was written ahead of its log by #" + write.number() + ", in " + Explanation.placeOf(write) + ".",
+                            "Page " + write.offset() / PAGE_SIZE + " of " + write.path() + " was on disk with LSN "
+                                    + new Lsn(lsn) + ", though the log ended at " + new Lsn(end) + ".",
+                            "  It was written ahead of its log by #" + write.number() + ", in "
+                                    + Explanation.placeOf(write) + ".",
                             "  Replay found no record of that change, and skips any that ends at or before the page's LSN.");
                 }
             }
@@ -72,8 +78,12 @@ private static final int LSN_OFFSET = 8;
     }
 
     private static boolean isLast(Operation write, List<Operation> trace, Start start) {
-        return trace.stream().noneMatch(later -> later.number() > write.number() && later.number() <= start.operation()
-                && isOfAPage(later, start) && later.path().equals(write.path()) && later.offset() == write.offset());
+        return trace.stream()
+                .noneMatch(later -> later.number() > write.number()
+                        && later.number() <= start.operation()
+                        && isOfAPage(later, start)
+                        && later.path().equals(write.path())
+                        && later.offset() == write.offset());
     }
 
     private static long pageLsn(Operation write, Start start) {

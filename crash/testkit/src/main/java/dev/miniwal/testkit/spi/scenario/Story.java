@@ -29,9 +29,10 @@ public final class Story {
                 "Commit " + commit.orElseThrow().number() + " returned after disk operation #" + found.operation()
                         + ". Its record was at " + found.record() + ", in " + found.segment() + "."));
         receipt.ifPresent(found -> lines.addAll(ReplayStory.ofSkipped(found, journal.recoveries())));
-lines.addAll(ReplayStory.ofPageAhead(journal.recoveries(), stage.world().disk().trace()));
-boolean explained = lines.size() > (receipt.isPresent() ? 1 : 0);
-List<Cut> cuts = NeededLosses.of(failure, stage);
+        lines.addAll(ReplayStory.ofPageAhead(
+                journal.recoveries(), stage.world().disk().trace()));
+        boolean explained = lines.size() > (receipt.isPresent() ? 1 : 0);
+        List<Cut> cuts = NeededLosses.of(failure, stage);
         for (int i = 0; i < cuts.size(); i++) {
             Cut cut = cuts.get(i);
             if (cuts.size() > 1 && !cut.losses().isEmpty()) {
@@ -41,7 +42,8 @@ List<Cut> cuts = NeededLosses.of(failure, stage);
         }
         if (failure.kind() != Failure.Kind.ERROR
                 && cuts.stream().allMatch(cut -> cut.losses().isEmpty())) {
-            lines.add("It needs no loss from the disk" + (explained ? "." : ", so the cause is in what was written or read, and not in a late sync."));
+            lines.add("It needs no loss from the disk"
+                    + (explained ? "." : ", so the cause is in what was written or read, and not in a late sync."));
         }
         if (commit.isPresent() && !explained) {
             journal.replayedTo().ifPresent(end -> lines.add("The last recovery replayed the log up to " + end + "."));

@@ -1,6 +1,5 @@
 package dev.miniwal.testkit.spi.stage;
 
-import java.nio.file.Path;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Operation;
@@ -11,6 +10,7 @@ import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalListener;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ public final class Journal implements WalListener {
 
     private final SimDisk disk;
     private final boolean explaining;
-private final Recoveries recoveries;
+    private final Recoveries recoveries;
     private final List<WalListener> listeners = new ArrayList<>();
     private final List<Cut> cuts = new ArrayList<>();
     private final Map<Integer, Receipt> receipts = new HashMap<>();
@@ -56,9 +56,9 @@ private final Recoveries recoveries;
         this.disk = disk;
         this.explaining = explaining;
         this.recoveries = new Recoveries(disk);
-if (explaining) {
-listeners.add(recoveries);
-disk.startTrace();
+        if (explaining) {
+            listeners.add(recoveries);
+            disk.startTrace();
             Cut.recordCallers(disk);
         }
     }
@@ -82,11 +82,11 @@ disk.startTrace();
     }
 
     /** It hears nothing unless the stage is explaining. */
-public Recoveries recoveries() {
-return recoveries;
-}
+    public Recoveries recoveries() {
+        return recoveries;
+    }
 
-public Optional<Receipt> receiptOf(Commit commit) {
+    public Optional<Receipt> receiptOf(Commit commit) {
         return Optional.ofNullable(receipts.get(commit.number()));
     }
 
@@ -118,7 +118,8 @@ public Optional<Receipt> receiptOf(Commit commit) {
                         disk.operationCount(),
                         fromLsn,
                         record,
-                        engine.segments().nameOf(record), insertedLsn));
+                        engine.segments().nameOf(record),
+                        insertedLsn));
     }
 
     void powerWasCut() {
@@ -129,9 +130,9 @@ public Optional<Receipt> receiptOf(Commit commit) {
     }
 
     void starting(Path directory) {
-if (explaining) {
-recoveries.starting(directory);
-}
+        if (explaining) {
+            recoveries.starting(directory);
+        }
         replayed = 0;
         replayedFrom = null;
         replayedTo = null;

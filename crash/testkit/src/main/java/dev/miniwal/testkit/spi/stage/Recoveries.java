@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+
 /** Where each recovery began and ended, and the checkpoints behind that, for explaining what replay left out. */
 public final class Recoveries implements WalListener {
     private final SimDisk disk;
@@ -42,7 +43,8 @@ public final class Recoveries implements WalListener {
     }
 
     void starting(Path directory) {
-        starts.add(new Start(disk.operationCount(), disk.fork().root().resolve(directory.toString()), flushedLsn, 0, 0));
+        starts.add(
+                new Start(disk.operationCount(), disk.fork().root().resolve(directory.toString()), flushedLsn, 0, 0));
     }
 
     @Override
@@ -54,7 +56,14 @@ public final class Recoveries implements WalListener {
     public void redone(LogRecord record) {
         Start start = starts.get(starts.size() - 1);
         long from = start.from == 0 ? record.start().value() : start.from;
-        starts.set(starts.size() - 1, new Start(start.operation, start.directory, start.flushedLsn, from, record.end().value()));
+        starts.set(
+                starts.size() - 1,
+                new Start(
+                        start.operation,
+                        start.directory,
+                        start.flushedLsn,
+                        from,
+                        record.end().value()));
         flushed(record.end().value());
     }
 

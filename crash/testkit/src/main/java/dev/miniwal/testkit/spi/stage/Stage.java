@@ -1,16 +1,16 @@
 package dev.miniwal.testkit.spi.stage;
 
 import dev.miniwal.simdisk.SimDisk;
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import dev.miniwal.simdisk.model.Survival;
 import dev.miniwal.testkit.internal.contract.Model;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ public final class Stage implements AutoCloseable {
     private final Map<String, Server> servers = new LinkedHashMap<>();
     private final Memory memory = new Memory();
     private final List<Function<Stage, Optional<Failure>>> played = new ArrayList<>();
-private String directory = "data";
+    private String directory = "data";
     private @Nullable Damage damage;
     private List<String> quarantined = List.of();
 
@@ -145,23 +145,23 @@ private String directory = "data";
     }
 
     /** Notes a step, as the way to play it on another stage. */
-public void playing(Function<Stage, Optional<Failure>> step) {
-played.add(step);
-}
+    public void playing(Function<Stage, Optional<Failure>> step) {
+        played.add(step);
+    }
 
-/** Plays the steps so far on a new stage whose disk has been prepared, and gives the failure of the last. */
-public Optional<Failure> playAgain(Consumer<SimDisk> preparation) {
-try (Stage again = new Stage(world.setup(), overrides, true)) {
-preparation.accept(again.world.disk());
-Optional<Failure> last = Optional.empty();
-for (Function<Stage, Optional<Failure>> step : played) {
-last = step.apply(again);
-}
-return last;
-}
-}
+    /** Plays the steps so far on a new stage whose disk has been prepared, and gives the failure of the last. */
+    public Optional<Failure> playAgain(Consumer<SimDisk> preparation) {
+        try (Stage again = new Stage(world.setup(), overrides, true)) {
+            preparation.accept(again.world.disk());
+            Optional<Failure> last = Optional.empty();
+            for (Function<Stage, Optional<Failure>> step : played) {
+                last = step.apply(again);
+            }
+            return last;
+        }
+    }
 
-/** Ends every thread. */
+    /** Ends every thread. */
     @Override
     public void close() {
         world.disk().halt();

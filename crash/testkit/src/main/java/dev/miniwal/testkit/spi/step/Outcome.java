@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public record Outcome(List<String> lines, @Nullable Failure failure) {
     /** Performs a step, and clears up after any crash that it ran into. */
     public static Outcome of(Step step, Stage stage) {
-stage.playing(again -> Optional.ofNullable(of(step, again).failure));
-try {
+        stage.playing(again -> Optional.ofNullable(of(step, again).failure));
+        try {
             return new Outcome(step.perform(stage), null);
         } catch (Failure failure) {
             return new Outcome(failure.lines().stream().map(DiskErrors::shorten).toList(), failure);
