@@ -75,8 +75,7 @@ public final class SegmentSupply {
             stall(() -> syncNameBeforeWriting(file));
         }
         if (file.size() < segmentSize) {
-            // Somebody cut it short while it was unused. Without the sync, a power cut could leave it so, with log in
-            // it.
+            // Cut short while unused. Without the sync, a power cut could leave it short with log in it.
             Zeros.write(file, segmentSize - 1, segmentSize);
             file.sync();
         }
