@@ -20,7 +20,7 @@ import java.util.function.Predicate;
  */
 public final class Explorer {
     /** For all the shrinking of one finding, in steps played. The search for substitutes counts too. */
-    private static final int BUDGET = 2 * Shrinker.BUDGET + 6_000;
+    private static final int BUDGET = 25_000;
 
     private static final int STEPS_IN_A_STATE = 15;
 
@@ -77,21 +77,23 @@ public final class Explorer {
      */
     public Finding shrink(Finding found, Consumer<Finding> progress) {
         try (Attempts attempts = new Attempts()) {
-            Finding best = Shrinker.shrink(found, attempts, BUDGET, progress);
+            Finding best = Shrinker.shrink(found, attempts, BUDGET, true, progress);
             // A substitute is of no use without the means to shrink it.
             long searching = BUDGET - Shrinker.BUDGET / 2;
             for (int i = 1; attempts.spent() < searching && best.steps().size() > Shrinker.SHORT_ENOUGH; i++) {
                 Totals search = new Explorer(~seed + i, overrides, threads)
                         .explore(totals -> attempts.spent() + STEPS_IN_A_STATE * totals.states() < searching);
                 attempts.charge(STEPS_IN_A_STATE * (search.states() + 1));
-                Optional<Finding> other =
-                        search.finding().map(substitute -> Shrinker.shrink(substitute, attempts, BUDGET, progress));
+                Optional<Finding> other = search.finding()
+                        .map(substitute -> Shrinker.shrink(substitute, attempts, BUDGET, true, progress));
                 if (other.isPresent()
                         && other.get().steps().size() < best.steps().size()) {
                     best = other.get();
                 }
             }
-            return best;
+            return best.steps().size() > Shrinker.SHORT_ENOUGH
+                    ? Shrinker.shrink(best, attempts, BUDGET, false, progress)
+                    : best;
         }
     }
 }

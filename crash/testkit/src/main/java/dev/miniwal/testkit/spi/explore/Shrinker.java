@@ -24,19 +24,26 @@ final class Shrinker {
     /** Counted in steps played and not in time, so that the result does not depend on the machine. */
     static final int BUDGET = 12_000;
 
+    /** A finding that is still this long after so many steps owes too much to luck, and another is cheaper to find. */
+    private static final int HOPELESS_SIZE = 35;
+
+    private static final int FIRST_LOOK = 3_500;
+
     private static final int FEWEST_SEEDS = 5;
     private static final int MOST_SEEDS = 40;
 
     private final Attempts attempts;
     private final long budget;
+    private final long firstLook;
     private final String reason;
     private final Consumer<Finding> progress;
     private Finding best;
 
     private int seedsPerCandidate = 1;
 
-    private Shrinker(Finding finding, Attempts attempts, long limit, Consumer<Finding> progress) {
+    private Shrinker(Finding finding, Attempts attempts, long limit, boolean mayGiveUp, Consumer<Finding> progress) {
         this.attempts = attempts;
+        this.firstLook = mayGiveUp ? attempts.spent() + FIRST_LOOK : limit;
         this.budget = Math.min(limit, attempts.spent() + BUDGET);
         this.reason = finding.reason();
         this.progress = progress;
@@ -46,13 +53,14 @@ final class Shrinker {
     /** {@code progress} is shown the best so far after each attempt. */
     static Finding shrink(Finding finding, Consumer<Finding> progress) {
         try (Attempts attempts = new Attempts()) {
-            return shrink(finding, attempts, BUDGET, progress);
+            return shrink(finding, attempts, BUDGET, false, progress);
         }
     }
 
     /** It stops early if the attempts reach a limit on their steps. */
-    static Finding shrink(Finding finding, Attempts attempts, long limit, Consumer<Finding> progress) {
-        Shrinker shrinker = new Shrinker(finding, attempts, limit, progress);
+    static Finding shrink(
+            Finding finding, Attempts attempts, long limit, boolean mayGiveUp, Consumer<Finding> progress) {
+        Shrinker shrinker = new Shrinker(finding, attempts, limit, mayGiveUp, progress);
         shrinker.dropEarlyLives();
         shrinker.reduce();
         for (int before = Integer.MAX_VALUE;
@@ -160,7 +168,7 @@ final class Shrinker {
     }
 
     private boolean canGoOn() {
-        return attempts.spent() < budget;
+        return attempts.spent() < (size() > HOPELESS_SIZE ? Math.min(firstLook, budget) : budget);
     }
 
     private Optional<Finding> attempt(List<Step> steps) {

@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Says what replay left out, and why. A contract can break in that way with no loss from the disk at all. */
 final class ReplayStory {
@@ -25,9 +27,7 @@ final class ReplayStory {
     /** Nothing if the first recovery after the commit replayed its record. */
     static List<String> ofSkipped(Journal.Receipt receipt, Recoveries recoveries) {
         long record = receipt.record().value();
-        Optional<Start> next = recoveries.starts().stream()
-                .filter(start -> start.operation() >= receipt.operation() && start.to() > 0)
-                .findFirst();
+        Optional<Start> next = recoveryAfter(receipt, recoveries);
         if (next.isPresent() && record >= next.get().to()) {
             return List.of("Replay never came to that record, since the log that it found ended at "
                     + new Lsn(next.get().to()) + ".");
@@ -49,6 +49,57 @@ final class ReplayStory {
                 redo < receipt.logEndLsn()
                         ? "  The commit was logged and had not yet returned, so the save had to wait until it was marked in the state."
                         : "  From then on, only what that checkpoint saved held the commit.");
+    }
+
+    /** A guess: the last commit that replay never came to, though the state's files were changed after it returned. */
+    static List<String> ofStateAhead(Journal journal, List<Operation> trace) {
+        List<String> lines = new ArrayList<>();
+        journal.receipts()
+                .forEach((number, receipt) -> recoveryAfter(receipt, journal.recoveries())
+                        .filter(start -> receipt.record().value() >= start.to())
+                        .flatMap(start -> trace.stream()
+                                .filter(change ->
+                                        change.number() > receipt.operation() && change.number() <= start.operation())
+                                .filter(change -> change.kind() == Operation.Kind.RENAME
+                                        || change.kind() == Operation.Kind.DELETE)
+                                .filter(change -> change.error() == null
+                                        && change.path().startsWith(start.directory() + "/base/"))
+                                .reduce((earlier, later) -> later))
+                        .ifPresent(change -> {
+                            lines.clear();
+                            lines.addAll(suspect(number, receipt, journal));
+                            lines.add("  Yet the state went ahead with #" + change.number() + ", " + change.describe()
+                                    + ", in " + Explanation.placeOf(change) + ".");
+                        }));
+        return lines;
+    }
+
+    private static List<String> suspect(int commit, Journal.Receipt receipt, Journal journal) {
+        return Stream.concat(
+                        Stream.of("The likely cause is commit " + commit + ", whose record was at " + receipt.record()
+                                + "."),
+                        ofSkipped(receipt, journal.recoveries()).stream())
+                .toList();
+    }
+
+    private static Optional<Start> recoveryAfter(Journal.Receipt receipt, Recoveries recoveries) {
+        return recoveries.starts().stream()
+                .filter(start -> start.operation() >= receipt.operation() && start.to() > 0)
+                .findFirst();
+    }
+
+    /** A guess: the last commit that was under way when a checkpoint fixed its redo point. */
+    static List<String> ofOvertaken(Journal journal) {
+        List<String> lines = new ArrayList<>();
+        journal.receipts().forEach((number, receipt) -> {
+            if (journal.recoveries().checkpoints().stream()
+                    .anyMatch(taken ->
+                            receipt.record().value() < taken.redoLsn() && taken.redoLsn() < receipt.logEndLsn())) {
+                lines.clear();
+                lines.addAll(suspect(number, receipt, journal));
+            }
+        });
+        return lines;
     }
 
     /** Tells of the first page that a recovery found to be ahead of the log. */

@@ -28,7 +28,9 @@ public final class Story {
         receipt.ifPresent(found -> lines.add(
                 "Commit " + commit.orElseThrow().number() + " returned after disk operation #" + found.operation()
                         + ". Its record was at " + found.record() + ", in " + found.segment() + "."));
-        receipt.ifPresent(found -> lines.addAll(ReplayStory.ofSkipped(found, journal.recoveries())));
+        // The commit that should have written a wrong row is seldom the one at fault.
+        receipt.filter(found -> failure.violation().orElseThrow().kind() != Violation.Kind.WRONG_ROWS)
+                .ifPresent(found -> lines.addAll(ReplayStory.ofSkipped(found, journal.recoveries())));
         lines.addAll(ReplayStory.ofPageAhead(
                 journal.recoveries(), stage.world().disk().trace()));
         boolean explained = lines.size() > (receipt.isPresent() ? 1 : 0);
@@ -40,8 +42,17 @@ public final class Story {
             }
             lines.addAll(Explanation.of(receipt.map(found -> narrow(cut, found)).orElse(cut)));
         }
-        if (failure.kind() != Failure.Kind.ERROR
-                && cuts.stream().allMatch(cut -> cut.losses().isEmpty())) {
+        boolean needsNoLoss = cuts.stream().allMatch(cut -> cut.losses().isEmpty());
+        if (needsNoLoss && !explained) {
+            List<String> likely =
+                    ReplayStory.ofStateAhead(journal, stage.world().disk().trace());
+            likely = likely.isEmpty() && failure.kind() != Failure.Kind.ERROR
+                    ? ReplayStory.ofOvertaken(journal)
+                    : likely;
+            lines.addAll(likely);
+            explained = !likely.isEmpty();
+        }
+        if (needsNoLoss && failure.kind() != Failure.Kind.ERROR) {
             lines.add("It needs no loss from the disk"
                     + (explained ? "." : ", so the cause is in what was written or read, and not in a late sync."));
         }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +85,11 @@ public final class Journal implements WalListener {
     /** It hears nothing unless the stage is explaining. */
     public Recoveries recoveries() {
         return recoveries;
+    }
+
+    /** By the numbers of their commits. */
+    public SortedMap<Integer, Receipt> receipts() {
+        return new TreeMap<>(receipts);
     }
 
     public Optional<Receipt> receiptOf(Commit commit) {
