@@ -1,5 +1,5 @@
 /**
- * Crash tests for JUnit 5. {@link dev.miniwal.testkit.junit.Simulated} gives each test a {@link
+ * Crash tests for JUnit, from 5.10 to 6. {@link dev.miniwal.testkit.junit.Simulated} gives each test a {@link
  * dev.miniwal.testkit.junit.Machine} whose plug it can pull, and {@link dev.miniwal.testkit.junit.CrashTest} pulls it at
  * every disk operation.
  */
