@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.zaxxer.hikari.HikariDataSource;
 import dev.miniwal.database.Database;
+import dev.miniwal.simdisk.model.When;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -62,7 +63,8 @@ class HeldBodyTest {
     }
 
     @Test
-    void theWalWriterCanRunInTheBackground() {
+    void theWalWriterAndTheCheckpointerCanRunInTheBackground() {
+        assertThat(Launch.method(Embedded.class, "outgrowsItsLog").passed()).hasSizeGreaterThan(1);
         assertThat(Launch.method(Embedded.class, "waitsForTheWalWriter").passed())
                 .anyMatch(run -> run.contains("sync"));
     }
@@ -222,6 +224,20 @@ class HeldBodyTest {
                     LockSupport.parkNanos(1_000_000);
                 }
             });
+        }
+
+        @CrashTest(check = "isKept", cuts = 8, states = 4)
+        @Simulated(
+                sql = "create table notes (note text)",
+                settings = {"wal_writer_delay=1ms", "wal_preallocate=auto", "min_wal_size=2MB", "max_wal_size=2MB"})
+        void outgrowsItsLog(Machine machine, Database db, Promises<String> promises) {
+            var session = db.connect();
+            machine.disk().startTrace();
+            for (int i = 0; machine.disk().trace().stream().noneMatch(When.write("**control*")::matches); i++) {
+                String note = "note " + i;
+                promises.make(note, () -> MachineTest.add(machine, note));
+                session.execute("select pg_switch_wal()");
+            }
         }
 
         void isKept(Machine machine, Promises<String> promises) {
