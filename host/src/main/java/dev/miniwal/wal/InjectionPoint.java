@@ -16,7 +16,7 @@ public enum InjectionPoint {
     CHECKPOINT_BEFORE_SAVE("the redo point is fixed and the state is not yet saved"),
     CHECKPOINT_BEFORE_CONTROL("the checkpoint record is flushed and the control file is not yet updated"),
     CHECKPOINT_BEFORE_OLD_WAL_REMOVAL("the control file is updated and old segments are still there"),
-    RECYCLE_BEFORE_SYNC("the batch is renamed and pg_wal is not yet synced"),
+    RECYCLE_BEFORE_SYNC("old segments are renamed or deleted, and pg_wal is not yet synced"),
     ARCHIVE_BEFORE_DONE("a file is in the archive and is still marked as ready"),
     PROMOTE_BEFORE_SYNC(
             "the old timeline's future segments are deleted and pg_wal is not yet synced; an error stops the engine"),

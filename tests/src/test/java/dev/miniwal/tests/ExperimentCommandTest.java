@@ -93,7 +93,14 @@ class ExperimentCommandTest {
     }
 
     @Test
-    void aRealDiskIsLeftAsItWas() throws IOException {
+void onlyCopyOnWriteGetsAVerdictOnDoingWithoutRecycling() throws IOException {
+assertThat(tiny("recycle", "--disk", "network-ssd").success()).containsPattern("Without recycling the work is 0\\.[89]\\d* times as fast").contains("No verdict");
+assertThat(tiny("recycle", "--disk", "copy-on-write").success()).contains("Without recycling the work is about as fast", "Verdict     Agrees.");
+assertThat(Files.readString(page())).containsPattern("</h1>\\s*<p class=\"answer\">Without recycling");
+}
+
+@Test
+void aRealDiskIsLeftAsItWas() throws IOException {
         Path disk = Files.createDirectory(scratch.resolve("disk"));
         Path own = Files.writeString(disk.resolve("data"), "the user's");
 
@@ -136,7 +143,7 @@ class ExperimentCommandTest {
             delimiter = '|',
             value = {
                 "zero                            | 2 | choose from fallocate, init-zero, preallocate",
-                "recycle --disk floppy           | 2 | choose from local-nvme, network-ssd, small-cloud-disk",
+                "recycle --disk floppy           | 2 | choose from copy-on-write, local-nvme, network-ssd",
                 "recycle --disk local-nvme -D .  | 2 | give only one",
                 "recycle --rounds 0              | 2 | at least 1",
                 "recycle --wal-segsize 3         | 2 | a power of two from 1 to 256",

@@ -21,47 +21,16 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
-/** The Chromium on the PATH. Selenium Manager, which would download one and report usage, is not on the class path. */
+/** What a user does with a page, in whichever browser. */
 final class Browser implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-    private final ChromeDriverService service;
+    private final Driver started;
     private final RemoteWebDriver driver;
 
-    Browser(Path downloads) throws IOException {
-        ChromeOptions options = new ChromeOptions()
-                .setBinary(onThePath("chromium"))
-                .addArguments("--headless", "--disable-gpu", "--disable-quic", "--no-first-run")
-                .addArguments("--disable-background-networking", "--disable-component-update", "--disable-sync")
-                .addArguments("--window-size=1280,860")
-                .setExperimentalOption("prefs", Map.of("download.default_directory", downloads.toString()));
-        if (new UnixSystem().getUid() == 0) {
-            options.addArguments("--no-sandbox");
-        }
-        options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, Level.WARNING.getName()));
-        // Chromium leaves sockets and settings behind, and does not download into its home directory itself.
-        String home = Files.createDirectory(downloads.resolve("home")).toString();
-        service = new ChromeDriverService.Builder()
-                .usingDriverExecutable(onThePath("chromedriver"))
-                .withEnvironment(Map.of("HOME", home, "TMPDIR", home))
-                .build();
-        service.start();
-        try {
-            driver = new RemoteWebDriver(service.getUrl(), options, false);
-        } catch (RuntimeException noBrowser) {
-            service.stop();
-            throw noBrowser;
-        }
-    }
+Browser(Driver started) { this.started = started; this.driver = started.remote(); }
 
-    private static File onThePath(String name) {
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                .map(directory -> Path.of(directory, name))
-                .filter(Files::isExecutable)
-                .findFirst()
-                .orElseGet(() -> Program.missing(name + " is not on the PATH"))
-                .toFile();
-    }
+
 
     /** Loads the page afresh, though only the part after the # may differ. */
     void open(String url) {
@@ -83,10 +52,39 @@ final class Browser implements AutoCloseable {
         return !driver.findElements(By.cssSelector(selector)).isEmpty();
     }
 
-    void click(String label) {
-        driver.findElement(By.xpath("//button[normalize-space() = '" + label + "']"))
-                .click();
-    }
+private WebElement button(String label) { return driver.findElement(By.xpath("//button[normalize-space() = '" + label + "']")); }
+
+void click(String label) { button(label).click(); }
+
+/** The second click as it comes once the first one's work is done, which a quick one may beat. */
+void doubleClick(String label) {
+click(label);
+await("the first click's work", () -> has("#bench[aria-busy=false]"));
+run("arguments[0].dispatchEvent(new MouseEvent('click', {detail: 2}))", button(label));
+}
+
+Object run(String script, Object... arguments) { return driver.executeScript(script, arguments); }
+
+void reload() { driver.navigate().refresh(); }
+
+void back() { driver.navigate().back(); }
+
+void forward() { driver.navigate().forward(); }
+
+/** Works in a pop-up with a page of that size, since a browser's own window cannot be as narrow as a phone. */
+void inWindowOf(int width, int height, Runnable work) {
+String main = driver.getWindowHandle();
+run("window.open('about:blank', 'sized', `width=${arguments[0]},height=${arguments[1]}`)", width, height);
+await("the pop-up", () -> driver.getWindowHandles().size() > 1);
+driver.getWindowHandles().stream().filter(handle -> !handle.equals(main)).forEach(driver.switchTo()::window);
+try {
+await("a width of " + width, () -> run("return innerWidth").equals((long) width));
+work.run();
+} finally {
+driver.close();
+driver.switchTo().window(main);
+}
+}
 
     void press(CharSequence key) {
         new Actions(driver).sendKeys(key).perform();
@@ -107,19 +105,15 @@ final class Browser implements AutoCloseable {
         await('"' + words + "\" in " + selector, () -> text(selector).contains(words));
     }
 
-    /** The errors and warnings since the last call. */
-    List<String> consoleErrors() {
-        return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
-                .map(LogEntry::getMessage)
-                .toList();
-    }
+/** The errors since the last call. */
+List<String> consoleErrors() { return started.errors().get(); }
 
     @Override
     public void close() {
         try {
             driver.quit();
         } finally {
-            service.stop();
+            started.stop().run();
         }
     }
 }

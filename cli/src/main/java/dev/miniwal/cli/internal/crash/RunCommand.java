@@ -124,13 +124,17 @@ public final class RunCommand extends Subcommand {
         } else if (!report.passed()) {
             return conclude(report);
         }
-        Lessons.after(scenario)
-                .ifPresent(next ->
-                        out().println("Next: miniwal run --step " + next.number() + "  (" + next.title() + ")"));
+        Optional<Lesson> next = Lessons.after(scenario);
+next.ifPresent(lesson -> pointTo("Next", lesson));
+Lessons.afterOnShortPath(scenario).filter(lesson -> !next.equals(Optional.of(lesson))).ifPresent(lesson -> pointTo("Or on the short path", lesson));
         return true;
     }
 
-    private boolean conclude(Report report) {
+    private void pointTo(String way, Lesson lesson) {
+out().println(way + ": miniwal run --step " + lesson.number() + "  (" + lesson.title() + ")");
+}
+
+private boolean conclude(Report report) {
         out().println((report.passed() ? "ok      " : "FAILED  ")
                 + report.scenario().name());
         report.problems().forEach(out()::println);

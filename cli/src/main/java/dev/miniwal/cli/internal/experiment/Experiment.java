@@ -31,7 +31,10 @@ abstract class Experiment {
 
     abstract String question();
 
-    abstract String method();
+    /** One sentence that answers the question. Called once the studies have been measured. */
+abstract String answer();
+
+abstract String method();
 
     /** The most that one trial has on the disk. */
     abstract long bytesNeeded();

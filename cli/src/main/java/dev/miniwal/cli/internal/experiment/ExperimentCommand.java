@@ -56,7 +56,7 @@ public final class ExperimentCommand extends Subcommand {
     @Option(
             names = "--disk",
             paramLabel = "PRESET",
-            description = "Use a modelled disk instead: local-nvme, network-ssd or small-cloud-disk.")
+            description = "Use a modelled disk instead: local-nvme, network-ssd, small-cloud-disk or copy-on-write.")
     @Nullable
     String preset;
 
@@ -126,7 +126,7 @@ public final class ExperimentCommand extends Subcommand {
     private Testbed testbed() throws IOException {
         return preset == null
                 ? new RealDisk(Objects.requireNonNullElse(directory, Path.of(".")))
-                : new ModelledDisk(choose("modelled disk", preset, ModelledDisk.PRESETS));
+                : choose("modelled disk", preset, ModelledDisk.PRESETS).get();
     }
 
     private Report measure(Experiment experiment, Testbed testbed) {
@@ -146,7 +146,7 @@ public final class ExperimentCommand extends Subcommand {
         }
         return new Report(
                 name,
-                experiment.question(),
+                experiment.question(), experiment.answer(),
                 experiment.method(),
                 testbed.description(),
                 testbed.isModelled(),

@@ -1,5 +1,7 @@
 package dev.miniwal.cli.internal.experiment;
 
+import java.util.Comparator;
+import java.util.stream.Stream;
 import dev.miniwal.cli.internal.experiment.result.Figures;
 import dev.miniwal.cli.internal.experiment.result.Finding;
 import dev.miniwal.cli.internal.experiment.result.Metric;
@@ -27,7 +29,9 @@ final class FallocateExperiment extends Experiment {
             new Workload("commits of 8 kB", engine -> Load.smallCommits(engine, 1, segmentBytes));
     private final Workload large = new Workload("one large commit", engine -> Load.bulk(engine, segmentBytes));
 
-    FallocateExperiment(Testbed testbed, int segmentMegabytes) {
+    private boolean canReserve = true;
+
+FallocateExperiment(Testbed testbed, int segmentMegabytes) {
         super(testbed, segmentMegabytes);
     }
 
@@ -37,7 +41,12 @@ final class FallocateExperiment extends Experiment {
     }
 
     @Override
-    String method() {
+String answer() {
+return "For " + small.quickest() + "; for " + large.quickest() + ".";
+}
+
+@Override
+String method() {
         return "One segment of " + segmentMegabytes + " MB is made in each of the four ways that wal_init_zero and"
                 + " wal_init_fallocate allow. Then one client fills it.";
     }
@@ -85,7 +94,8 @@ final class FallocateExperiment extends Experiment {
             Traffic traffic = new Traffic(engine);
             double making = Stopwatch.time(engine, () -> segments.preallocate(segmentBytes, false));
             if (fill == Fill.RESERVED && segments.list().get(1).origin() != Origin.FALLOCATED) {
-                notes.add("fallocate does not work on this disk, so its segments were zero-filled instead.");
+                canReserve = false;
+notes.add("fallocate does not work on this disk, so its segments were zero-filled instead.");
             }
             double filling = load.apply(engine).millis();
             return traffic.addTo(new Sample()
@@ -94,7 +104,13 @@ final class FallocateExperiment extends Experiment {
                     .with(Metric.LOAD, filling));
         }
 
-        Finding reservedAgainstZeros() {
+        String quickest() {
+Variant best = (canReserve ? Stream.of(zeros, sparse, reserved, both) : Stream.of(zeros, sparse)).min(Comparator.comparingDouble(variant -> variant.median(Metric.TOTAL))).orElseThrow();
+Speedup gain = Speedup.of(best, zeros, Metric.TOTAL);
+return name + ", " + (best.equals(zeros) || !gain.isClear() ? "nothing is clearly quicker than zeros" : best.label() + " is quickest, " + gain + " as zeros");
+}
+
+Finding reservedAgainstZeros() {
             Speedup speedup = Speedup.of(reserved, zeros, Metric.TOTAL);
             return new Finding(
                     "fallocate against zeros, with " + name,
@@ -102,7 +118,7 @@ final class FallocateExperiment extends Experiment {
                     Figures.sentence(
                             "%s ms to make and fill against %s: %s.",
                             reserved.median(Metric.TOTAL), zeros.median(Metric.TOTAL), speedup),
-                    Verdict.of(speedup, A_FEW_PERCENT, 1.15),
+                    canReserve ? Verdict.of(speedup, A_FEW_PERCENT, 1.15) : Verdict.CANNOT_SHOW,
                     Figures.sentence(
                             "Making took %s ms against %s, and filling %s ms against %s. fallocate saves the zeros once,"
                                     + " and then every sync has newly written blocks to record, so few large commits"

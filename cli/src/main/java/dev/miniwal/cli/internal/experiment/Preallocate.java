@@ -51,7 +51,14 @@ final class Preallocate extends Experiment {
     }
 
     @Override
-    String method() {
+String answer() {
+String cost = testbed.isModelled() ? "this disk cannot show the cost to a checkpoint"
+: Figures.sentence("%s take a checkpoint from %s ms to %s", longFuture.label(), noFuture.median(Metric.CHECKPOINT), longFuture.median(Metric.CHECKPOINT));
+return Figures.sentence("After the call the load is %s, and counting the call %s; %s.", Speedup.of(zerosAhead, zerosInline, Metric.LOAD).inWords(), Speedup.of(zerosAhead, zerosInline, Metric.TOTAL).inWords(), cost);
+}
+
+@Override
+String method() {
         return "One transaction logs " + LOAD_SEGMENTS * segmentMegabytes + " MB of messages, with and without the call"
                 + " before it. For the checkpoints, empty files stand in for future segments, since a checkpoint reads"
                 + " only their names.";
@@ -125,7 +132,7 @@ final class Preallocate extends Experiment {
                 "No gain on ZFS without zero-fill.",
                 sparseAhead,
                 sparseInline,
-                ours -> Verdict.of(ours, 1)));
+                ours -> testbed.copiesOnWrite() ? Verdict.of(ours, 1) : Verdict.CANNOT_SHOW));
         if (!testbed.isModelled()) {
             findings.add(checkpointCost());
         }

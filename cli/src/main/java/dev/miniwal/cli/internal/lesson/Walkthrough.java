@@ -1,5 +1,6 @@
 package dev.miniwal.cli.internal.lesson;
 
+import dev.miniwal.lab.spi.lesson.Cue;
 import dev.miniwal.testkit.spi.scenario.Entry;
 import dev.miniwal.testkit.spi.scenario.Report;
 import dev.miniwal.testkit.spi.scenario.ScenarioFile;
@@ -44,7 +45,7 @@ public final class Walkthrough {
         Report report = Report.of(scenario, settings, (verdict, stage) -> pictures.add(LogPicture.of(stage)));
         List<Verdict> verdicts = report.verdicts();
         for (int i = 0; i < verdicts.size(); i++) {
-            introduce(verdicts.get(i).entry().prose());
+            introduce(Cue.strip(verdicts.get(i).entry().prose()));
             if (quit) {
                 return report;
             }
@@ -54,7 +55,7 @@ public final class Walkthrough {
             }
         }
         if (verdicts.size() == scenario.entries().size()) {
-            showProse(scenario.closingProse());
+            showProse(Cue.strip(scenario.closingProse()));
         }
         out.println();
         return report;

@@ -22,6 +22,15 @@ export function fill(element, ...content) {
   return element;
 }
 
+/**
+ * Sets what a button does. The second click of a double click does nothing. A button that cannot act is not disabled,
+ * since that would drop the focus, and leave a keyboard's user nowhere.
+ */
+export function offer(button, isPossible, action) {
+  const onclick = ({ detail }) => detail < 2 && action();
+  return Object.assign(button, { ariaDisabled: !isPossible, onclick: isPossible ? onclick : null });
+}
+
 export const percent = (share) => `${100 * share}%`;
 
 export const mayMove = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -7,7 +7,7 @@ export const segmentLabel = (segment) => hex(segment).padStart(2, "0");
 
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-export const millis = (nanos) => `${(nanos / 1e6).toFixed(nanos > 0 && nanos < 1e7 ? 1 : 0)} ms`;
+export const millis = (nanos) => `${(nanos / 1e6).toFixed(nanos > 0 && nanos < 1e9 ? 1 : 0)} ms`;
 
 /** Cuts each segment's name in a text down to the digits that differ. */
 export const shorten = (text) =>

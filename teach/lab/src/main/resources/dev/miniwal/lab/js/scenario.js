@@ -9,7 +9,8 @@ This database is yours alone. For a start, try **Async commit**, **Cut the power
 then **Checkpoint**. Each button adds a step, so you can go back, try another way, or save it all as a scenario.
 
 To lose a commit as lesson 11 does, turn \`rename_frontier\` off under Switches and press **Hold a rename**. Then press
-**Switch segment** and **Commit** until the log has passed the frontier, and cut the power.
+**Switch segment** and **Commit** until the log has passed the frontier, and cut the power. **Compare** then plays
+the same steps with the safeguard on.
 
     disk speed small-cloud-disk
     set min_wal_size = 4MB
@@ -21,15 +22,18 @@ To lose a commit as lesson 11 does, turn \`rename_frontier\` off under Switches 
 
 const indent = (lines) => lines.map((line) => `${INDENT}${line}`.trimEnd() + "\n").join("");
 
-/** A scenario that plays the frames' steps again, and expects what each of them printed. */
-export function scenarioOf(frames) {
-  const steps = frames.flatMap(({ step }) => [...step.text.split("\n"), ...step.output.map((line) => `| ${line}`)]);
-  return `${HEADER}\n\nSaved from the lab.\n\n${indent(steps)}`;
+const linesOf = (text, expected) => indent([...text.split("\n"), ...expected.map((line) => `| ${line}`)]);
+
+/** The frames' steps as they were written, prose and all. */
+export function sourceOf(frames) {
+  const entry = ({ step }) => (step.prose && `\n${step.prose}\n\n`) + linesOf(step.text, step.expected);
+  return `${HEADER}\n${frames.map(entry).join("")}`;
 }
 
-/** The same, fit for `miniwal run`, which fails a scenario that ends before a fault has struck. */
+/** A scenario that expects what each step printed. It heals the disk, since a fault that never strikes would fail it. */
 export function fileOf(frames) {
-  return scenarioOf(frames) + indent(frames.at(-1)?.faultPending ? ["heal disk"] : []);
+  const steps = frames.map(({ step }) => linesOf(step.text, step.output)).join("");
+  return `${HEADER}\n\nSaved from the lab.\n\n${steps}${indent(frames.at(-1)?.faultPending ? ["heal disk"] : [])}`;
 }
 
 /** SQL of any number of lines, as a step. */

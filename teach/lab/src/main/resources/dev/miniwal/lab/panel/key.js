@@ -10,6 +10,7 @@ const TERMS = [
   ["frontier", "Up to here, each file's name is durable. Beyond it, a cut could undo a name."],
   ["sync, datasync", "Both put a file's bytes on the disk. A datasync leaves out what a read does not need, like times."],
   ["keeping nothing", "Of a power cut: all that was not synced is lost. What was synced stays."],
+  ["acknowledged", "Of a commit: it returned after its flush, so it is promised to last. An asynchronous one is not."],
   ["&", "After a step: it runs in the background, and the story goes on."],
   ["Check contract", "Compares the ledger's tables with what its clients were told. Your own tables are not checked."],
 ];

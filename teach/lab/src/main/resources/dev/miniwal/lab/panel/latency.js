@@ -2,10 +2,13 @@ import { el, percent } from "../js/dom.js";
 import { millis } from "../js/format.js";
 
 const MOST_BARS = 80;
+const MOST_LABELS = 12;
 
-/** A bar for each of the last commits, as tall as the time from its COMMIT record to its return. */
+/** A bar for each of the last commits, as tall as the disk's time from its COMMIT record to its return. */
 export function latencyPanel({ run }) {
-  const commits = run.past.flatMap((frame) => frame.latencies).slice(-MOST_BARS);
+  const commits = run.past
+    .flatMap(({ latencies }, place) => latencies.map((commit) => ({ ...commit, step: place + 1 })))
+    .slice(-MOST_BARS);
   if (commits.length === 0) {
     return el("p.empty", "Each commit will get a bar here, as tall as the time that it waited.");
   }
@@ -19,17 +22,17 @@ export function latencyPanel({ run }) {
     "figure.stack",
     el(
       "figcaption.lead",
-      el("b", "Commit latency, modelled"),
-      speed === "free" ? " on a disk that takes no time, so only the scheduler's steps show" : ` on ${speed}`,
+      el("b", "Disk time of each commit, modelled"),
+      speed === "free" ? " on a disk that takes no time" : ` on ${speed}`,
       `: median ${millis(median)}, longest ${millis(longest)}.`,
       hint,
     ),
     el(
       "div.chart",
       [0, 0.5, 1].map((share) =>
-        el("span.rule", { style: { bottom: percent(share) } }, el("span", millis(share * top))),
+        el("span.rule", { style: { bottom: percent(share) } }, el("span", `${(share * top) / 1e6} ms`)),
       ),
-      commits.map((commit) => bar(commit, top)),
+      commits.map((commit) => bar(commit, top, commits.length <= MOST_LABELS)),
     ),
     el(
       "ul.legend",
@@ -46,11 +49,12 @@ function roundUp(nanos) {
   return power * [1, 2, 3, 4, 6, 8, 10].find((factor) => factor * power >= nanos);
 }
 
-function bar({ owner, nanos, synchronous, stalled }, top) {
-  const words = `${owner}: ${millis(nanos)}${stalled ? ", stalled" : ""}`;
+function bar({ owner, nanos, synchronous, stalled, step }, top, isLabelled) {
+  const words = `${owner}, step ${step}:  ${millis(nanos)}${stalled ? ", stalled" : ""}`;
   return el(
     `i.commit.${stalled ? "stalled" : synchronous ? "" : "early"}`,
     { title: words, role: "img", ariaLabel: words, style: { height: percent(nanos / top) } },
-    stalled && el("span", millis(nanos)),
+    (stalled || isLabelled) && el("span", millis(nanos)),
+    isLabelled && el("small", `step ${step}`),
   );
 }

@@ -1,6 +1,11 @@
-import { el } from "../js/dom.js";
+import { el, offer } from "../js/dom.js";
 import { isUp } from "../js/run.js";
 import { act } from "../view/controls.js";
+
+export const safeguardsOff = (settings) => settings.disable_safeguards?.split(/[, ]+/).filter(Boolean) ?? [];
+
+/** The value of `disable_safeguards` with one safeguard the other way. */
+export const withFlipped = (off, name) => (off.includes(name) ? off.filter((each) => each !== name) : [...off, name]).join(",");
 
 /** The settings and safeguards in force. Each change is a `set` step, which counts from the next start. */
 export function switchesPanel({ run, catalogue }) {
@@ -11,7 +16,7 @@ export function switchesPanel({ run, catalogue }) {
   };
   const isLocked = !run.free || run.busy || !run.frame;
   const option = (id, label, isOn, change) =>
-    el("button", { id, ariaPressed: isOn, ariaDisabled: isLocked, onclick: isLocked ? null : change }, label);
+    offer(el("button", { id, ariaPressed: isOn }, label), !isLocked, change);
 
   const setting = ({ name, description, choices }) => {
     const all = [...new Set([...choices, values[name]])].filter(Boolean);
@@ -26,17 +31,16 @@ export function switchesPanel({ run, catalogue }) {
     );
   };
 
-  const off = values.disable_safeguards?.split(/[, ]+/).filter(Boolean) ?? [];
+  const off = safeguardsOff(values);
   const safeguard = (name) => {
     const isOn = !off.includes(name);
-    const others = off.filter((each) => each !== name);
-    const toggle = () => set("disable_safeguards", (isOn ? [...others, name] : others).join(","));
+    const toggle = () => set("disable_safeguards", withFlipped(off, name));
     const lesson = catalogue.lessons.find(({ text }) => new RegExp(`disable_safeguards = .*${name}`).test(text));
     const title = lesson ? `Lesson ${lesson.number} shows what it prevents` : "";
     return Object.assign(option(name, `${isOn ? "✓" : "✕"} ${name}`, isOn, toggle), { title });
   };
 
-  const how = run.free ? " A change restarts the database." : " Take over to change them.";
+  const how = run.free ? " A change restarts the database." : " Take over to change them, or use Compare.";
   return el(
     "div.halves",
     el("div", el("p.lead", el("b", "Settings."), how), catalogue.switches.map(setting)),

@@ -1,5 +1,6 @@
-import { byId, el, fill } from "../js/dom.js";
-import { clearProblem, report } from "../js/problem.js";
+import { byId, el, fill, offer } from "../js/dom.js";
+import { count } from "../js/format.js";
+import { clearProblem, notify, report } from "../js/problem.js";
 import { isUp } from "../js/run.js";
 import { sqlStep } from "../js/scenario.js";
 
@@ -16,7 +17,9 @@ const HOLD = ["dave> select pg_switch_wal()", `hold at ${POINT}`, "carol> checkp
 /** How steps begin that someone may copy from a lesson into the box, and that no SQL begins with. */
 const STEP = /^(\w+> |\w+ puts |hold at |wait |cut power|kill$|recover$|check contract|fail |fill disk|show (trace|losses))/;
 
-/** Each button: its label, its style, the state that it needs, and its steps. */
+const release = ({ engine }) => [...engine.held.map((point) => `release ${point}`), "wait 1s"];
+
+/** Each button: its label, its style, the state that it needs, and its steps or how to get them from the frame. */
 const ACTIONS = [
   ["Commit", "", "up", ["dave puts row 1 of 100 bytes"]],
   ["Async commit", "", "up", ["dave puts row 1 of 100 bytes, asynchronously"]],
@@ -27,14 +30,14 @@ const ACTIONS = [
   ["Check contract", "", "up", ["check contract"]],
   ["Recover", "primary", "down", ["recover"]],
   ["Hold a rename", "hold", "free", HOLD],
-  ["Release", "release", "held", [`release ${POINT}`, "wait 1s"]],
+  ["Release", "release", "held", release],
   ["Fail a sync", "danger", "up", ["fail the next sync of pg_wal/0*"]],
   ["Kill", "danger", "up", ["kill"]],
   ["Cut the power", "danger", "any", ["cut power, keeping nothing"]],
 ];
 
 const form = byId("sql");
-const buttons = ACTIONS.map(([label, style, , steps]) => el(`button.${style}`, { title: steps[0] }, label));
+const buttons = ACTIONS.map(([label, style, , steps]) => el(`button.${style}`, { title: steps[0] ?? "" }, label));
 fill(byId("actions"), buttons);
 
 /** Plays steps for the user, and says whether they were taken. */
@@ -42,14 +45,17 @@ export function act(run, steps) {
   clearProblem();
   const needsLedger = steps.some((step) => /^(dave puts|check contract)/.test(step));
   const hasLedger = run.past.some(({ step }) => step.text === "create ledger");
-  return run.extend(needsLedger && !hasLedger ? ["create ledger", ...steps] : steps).then(() => true, report);
+  const onTaken = (dropped) => {
+    if (dropped > 0) notify(`That dropped ${count(dropped, "later step")}. Undo brings the old steps back.`);
+    return true;
+  };
+  return run.extend(needsLedger && !hasLedger ? ["create ledger", ...steps] : steps).then(onTaken, report);
 }
 
 /** Which of the buttons' needs are met. A checkpoint would wait for ever behind one that is held. */
 function stateOf(run) {
   const up = isUp(run.frame);
-  const latest = run.past.findLast(({ step }) => /^(hold at|release|recover|start)\b/.test(step.text));
-  const held = up && latest?.step.text === `hold at ${POINT}`;
+  const held = up && run.frame.engine.held.length > 0;
   return { any: true, up, down: !up, held, free: up && !held };
 }
 
@@ -58,9 +64,8 @@ export function showControls(run) {
   byId("controls").hidden = !run.free;
   byId("actions").classList.toggle("held", state.held);
   ACTIONS.forEach(([, , needs, steps], index) => {
-    const isPossible = !run.busy && state[needs];
-    buttons[index].ariaDisabled = !isPossible;
-    buttons[index].onclick = isPossible ? () => act(run, steps) : null;
+    const action = () => act(run, Array.isArray(steps) ? steps : steps(run.frame));
+    offer(buttons[index], !run.busy && state[needs], action);
   });
   form.onsubmit = (event) => {
     event.preventDefault();

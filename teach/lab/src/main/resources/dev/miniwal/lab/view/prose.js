@@ -2,9 +2,11 @@ import { el } from "../js/dom.js";
 
 const SPAN = /(`[^`]+`|\*\*[^*]+\*\*|\*\w[^*]*\*)/;
 
-/** The little Markdown that lessons use: headings, lists, quotes, code and emphasis. All else stays text, HTML included. */
+/** The little Markdown that lessons use: headings, lists, quotes, code and emphasis. All else is text, but for cues. */
 export function prose(text) {
   return text
+    .replaceAll(/^<!--.*-->$\n*/gm, "")
+    .trim()
     .split(/\n{2,}/)
     .filter(Boolean)
     .map(block);

@@ -1,5 +1,6 @@
 import { byId, el, fill } from "../js/dom.js";
-import { count } from "../js/format.js";
+import { count, shorten } from "../js/format.js";
+import { derails, isUp } from "../js/run.js";
 
 const STATES = {
   "not-started": ["○", "Not started", "plain"],
@@ -15,60 +16,61 @@ const STATES = {
 /** What the database is doing, and what is at stake. */
 export function showStatus(run) {
   const { frame } = run;
-  const isVeiled = asksAboutACut(run);
-  byId("bench").classList.toggle("veiled", isVeiled);
-  const [sign, words, style] = STATES[frame?.engine.state ?? "not-started"];
-  const notes = [
-    ...(frame?.engine.notes ?? []),
-    ...(frame?.faultPending ? ["The disk has a fault set, or a limit on its space."] : []),
-  ];
+  for (const part of ["fates", "after-cut"]) byId("bench").classList.toggle(`hides-${part}`, run.hides(part));
+  const isVeiled = run.hides("fates") || run.hides("after-cut");
   const off = frame?.settings.disable_safeguards;
   fill(
     byId("status"),
-    el(`span.badge.${style}`, `${sign} ${words}`),
+    stateOf(frame),
     frame && frame.directory !== "data" && el("span.badge.plain", `${frame.directory}/`),
-    isVeiled ? veil(run) : frame?.afterCut && stake(frame),
+    isVeiled ? veil(run) : stakeOf(frame),
     off && el("span.badge.warn", `Safeguard off: ${off}`),
-    el("p.notes", { title: notes.join("\n") }, notes.join(" · ")),
+    el("p.notes", frame && [!run.free && derails(frame) && el("b.bad", "The scenario fails here. "), troubleOf(frame, isVeiled), notesOf(frame)]),
   );
 }
 
-/** The forecast would answer such a question before the learner has. */
-function asksAboutACut({ frame, upcoming, position, furthest, free }) {
-  const isAsked = upcoming[0]?.step.prose.includes("**Predict");
-  const isAboutACut = /^cut power(,|$)|as synced$/.test(upcoming[0]?.step.text);
-  return Boolean(frame && !free && position === furthest && isAsked && isAboutACut);
+export function stateOf(frame) {
+  const [sign, words, style] = STATES[frame?.engine.state ?? "not-started"];
+  return frame?.harm.length ? el("span.badge.bad", `${sign} ${words}, after harm`) : el(`span.badge.${style}`, `${sign} ${words}`);
 }
 
-function veil(run) {
-  const peek = () => {
-    run.furthest++;
-    run.onChange();
-  };
-  return el(
-    "span.stake",
-    "What would a cut leave? Predict first, or ",
-    el("button.link", { onclick: peek }, "peek"),
-    ".",
-  );
+/** What stands in for a part that would answer a question before it is asked. */
+export function veil(run) {
+  const peek = el("button.link", { onclick: () => run.peek() }, "peek");
+  return el("span.stake.veil", "Hidden until you have made your prediction. Or ", peek, ".");
 }
 
-function stake({ engine, commits, afterCut }) {
-  const loses = engine.state === "power-cut" ? "The cut lost" : "A power cut now would lose";
-  if (engine.state === "cannot-start") {
-    return el("span.stake", "The step's output says why.");
-  } else if (afterCut.reach.end === null) {
-    return el("span.stake", "This directory recovers from an archive.");
-  } else if (afterCut.reach.refused) {
-    return el(
-      "b.stake.bad",
-      { title: afterCut.reach.reason },
-      "After a cut, recovery would refuse this log as damaged.",
-    );
-  } else if (commits.broken > 0) {
-    return el("b.stake.bad", `${loses} ${count(commits.broken, "acknowledged commit")}.`);
-  } else if (commits.lost > 0) {
-    return el("b.stake.warn", `${loses} ${count(commits.lost, "commit")} not yet promised as durable.`);
+/** What the recovery behind `frame.commits` follows. */
+export const occasionOf = (frame) =>
+  isUp(frame) ? "A power cut now" : frame.engine.state === "not-started" ? "A start now" : "A restart now";
+
+export function stakeOf(frame) {
+  if (!frame) return null;
+  const { refusal, faults, broken, lost } = frame.commits;
+  const would = `${occasionOf(frame)} would`;
+  if (refusal) {
+    return el("b.stake.bad", `${would} ${isUp(frame) ? "leave a database that cannot start" : "fail"}.`);
+  } else if (broken > 0) {
+    return el("b.stake.bad", `${would} lose ${count(broken, "acknowledged commit")}.`);
+  } else if (faults.length > 0) {
+    return el("b.stake.bad", `${would} leave the tables wrong.`);
+  } else if (lost > 0) {
+    return el("b.stake.warn", `${would} lose ${count(lost, "unacknowledged commit")}.`);
   }
-  return el("span.stake", `${loses} no commit from the log.`);
+  return frame.seen && el("span.stake", `${would} lose no ${frame.harm.length > 0 ? "further " : ""}commit.`);
+}
+
+/** The harm done so far, and what the headline leaves unsaid. */
+export function troubleOf({ harm, commits: { refusal, faults } }, isVeiled) {
+  const foreseen = isVeiled ? [] : [...(refusal ? [`Why: ${refusal}.`] : []), ...faults];
+  return el("span.bad", shorten([...new Set([...harm, ...foreseen])].map((words) => `${words} `).join("")));
+}
+
+function notesOf({ engine, faultPending, pendingSettings }) {
+  const pending = Object.entries(pendingSettings).map(([name, value]) => `${name} = '${value}'`);
+  return [
+    ...engine.notes.map((note) => note[0].toUpperCase() + shorten(note.slice(1))),
+    ...(faultPending ? ["The disk has a fault set, or a limit on its space."] : []),
+    ...(pending.length > 0 ? [`Only from the next start: ${pending.join(", ")}.`] : []),
+  ].join(" · ");
 }

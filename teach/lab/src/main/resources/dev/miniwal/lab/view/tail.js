@@ -1,5 +1,6 @@
 import { byId, el, fill } from "../js/dom.js";
 import { lsn } from "../js/format.js";
+import { isUp } from "../js/run.js";
 import { browseRecords } from "./details.js";
 
 /** A record goes through these from right to left. Each ends at the position that is named here. */
@@ -15,9 +16,10 @@ let shown = null;
 export function showTail(frame) {
   if (frame === shown) return;
   shown = frame;
+  const crash = isUp(frame) || !frame ? "a cut" : "a restart";
   fill(
     byId("tail"),
-    el("div.heads", el("h2", "Last records"), el("div.head", "✓ survives a cut", el("br"), "✕ does not")),
+    el("div.heads", el("h2", "Last records"), el("div.head", `✓ survives ${crash}`, el("br"), "✕ does not")),
     el(
       "div.places",
       PLACES.map((place) => zone(frame, place)),
@@ -40,7 +42,8 @@ function zone(frame, { place, mark, words }) {
 }
 
 function chip({ seen }, { start, count, type, owner, place, survives }) {
-  const canBeRead = seen && place !== "in-memory";
+  const isInAFile = seen?.files.some(({ segment }) => segment === Math.floor(start / seen.segmentSize));
+  const canBeRead = isInAFile && place !== "in-memory";
   return el(
     `${canBeRead ? "button" : "div"}.chip.${survives ? "kept" : "lost"}.${type === "COMMIT" ? "commit" : ""}`,
     { title: `${type} at ${lsn(start)}`, onclick: canBeRead ? () => browseRecords(seen.timeline, start) : null },

@@ -1,9 +1,9 @@
-import { byId, el, fill, percent } from "../js/dom.js";
+import { byId, el, fill, offer, percent } from "../js/dom.js";
 import { goOn, hasUnread } from "./story.js";
 
 /** The steps worth a mark, most notable first: a sign, a name for its style, and how to tell one. */
 const EVENTS = [
-  ["✕", "bad", ({ step }) => step.failed],
+  ["✕", "bad", ({ step }) => step.failed || step.background.length > 0],
   ["↯", "bad", ({ operations }) => [...operations.first, ...operations.last].some(isCrash)],
   ["↻", "redo", ({ recovery }) => recovery !== null],
   ["●", "good", ({ latencies }) => latencies.length > 0],
@@ -11,7 +11,7 @@ const EVENTS = [
 
 const isCrash = ({ kind }) => kind === "kill" || kind === "power-cut";
 
-export function showTimeline(run) {
+export function showTimeline(run, takeOver) {
   const { frames, position } = run;
   Object.assign(byId("position"), {
     max: frames.length,
@@ -20,22 +20,22 @@ export function showTimeline(run) {
     oninput: ({ target }) => run.goTo(target.valueAsNumber),
   });
   byId("count").textContent = `${run.busy ? "Working… " : ""}step ${position} of ${frames.length}`;
-  offer("back", position > 0, () => run.back());
+  pace("back", position > 0, () => run.back());
   const offerNext = () => {
-    const next = offer("next", position < frames.length || hasUnread(), () => goOn(run));
+    const next = pace("next", position < frames.length || hasUnread(), () => goOn(run));
     next.firstChild.textContent = hasUnread() ? "Read on " : "Run the next step ";
   };
   offerNext();
   byId("story").onscroll = offerNext;
-  offer("take-over", !run.busy, () => run.takeOver()).hidden = run.free;
+  offer(byId("take-over"), !run.busy, takeOver).hidden = run.free;
   fill(
     byId("events"),
     frames.map((frame, index) => mark(run, frame, index + 1)),
   );
 }
 
-/** A disabled button would drop the focus, and leave a keyboard's user nowhere. */
-function offer(id, isPossible, action) {
+/** Unlike other buttons, these take every click, however quick. */
+function pace(id, isPossible, action) {
   return Object.assign(byId(id), { ariaDisabled: !isPossible, onclick: isPossible ? action : null });
 }
 

@@ -34,7 +34,8 @@ public final class JsonReport {
         json.writeStartObject();
         json.writeStringField("experiment", report.name());
         json.writeStringField("question", report.question());
-        json.writeStringField("method", report.method());
+        json.writeStringField("answer", report.answer());
+json.writeStringField("method", report.method());
         json.writeStringField("disk", report.disk());
         json.writeBooleanField("modelled", report.modelled());
         json.writeNumberField("rounds", report.rounds());

@@ -9,7 +9,7 @@ import java.util.List;
  */
 public record Report(
         String name,
-        String question,
+        String question, String answer,
         String method,
         String disk,
         boolean modelled,

@@ -35,8 +35,18 @@ public record Speedup(double ratio, int rounds, boolean isClear) {
         return Math.abs(lead) >= STANDARD_ERRORS * Math.sqrt(variance);
     }
 
-    @Override
-    public String toString() {
+    /** For an answer, which gives a ratio only if the rounds show one. */
+public String inWords() {
+return switch (Verdict.of(this)) {
+case FASTER, SLOWER -> toString();
+case NO_DIFFERENCE -> "about as fast";
+case TOO_NOISY -> "too noisy to compare";
+default -> "measured too few times to compare";
+};
+}
+
+@Override
+public String toString() {
         return Figures.round(ratio) + " times as fast";
     }
 }

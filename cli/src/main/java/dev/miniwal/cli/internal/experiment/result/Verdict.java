@@ -4,7 +4,8 @@ package dev.miniwal.cli.internal.experiment.result;
 public enum Verdict {
     TOO_FEW_ROUNDS("Too few rounds to tell"),
     TOO_NOISY("Too noisy to tell"),
-    AGREES("Agrees"),
+    CANNOT_SHOW("No verdict: this disk cannot show it"),
+AGREES("Agrees"),
     LARGER("Differs: the same way, but more"),
     SMALLER("Differs: the same way, but less"),
     OPPOSITE("Differs: the other way"),

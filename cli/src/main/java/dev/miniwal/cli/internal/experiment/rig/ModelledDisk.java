@@ -1,5 +1,7 @@
 package dev.miniwal.cli.internal.experiment.rig;
 
+import dev.miniwal.simdisk.model.Profile;
+import java.util.function.Supplier;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.experiment.result.Figures;
 import dev.miniwal.engine.Engine;
@@ -14,21 +16,24 @@ import java.util.function.UnaryOperator;
 /** A simulated disk with a price on each operation. It serves one at a time, and the processor costs nothing. */
 public final class ModelledDisk implements Testbed {
     /** By the names that {@code --disk} takes. */
-    public static final Map<String, CostModel> PRESETS = Map.of(
-            "local-nvme", CostModel.LOCAL_NVME,
-            "network-ssd", CostModel.NETWORK_SSD,
-            "small-cloud-disk", CostModel.SMALL_CLOUD_DISK);
+    public static final Map<String, Supplier<Testbed>> PRESETS = Map.of(
+"local-nvme", () -> new ModelledDisk(CostModel.LOCAL_NVME, Profile.STRICT),
+"network-ssd", () -> new ModelledDisk(CostModel.NETWORK_SSD, Profile.STRICT),
+"small-cloud-disk", () -> new ModelledDisk(CostModel.SMALL_CLOUD_DISK, Profile.STRICT),
+"copy-on-write", () -> new ModelledDisk(CostModel.NETWORK_SSD, Profile.COW));
 
-    private final CostModel costs;
-    private long seed;
+private final CostModel costs;
+private final Profile profile;
+private long seed;
 
-    public ModelledDisk(CostModel costs) {
-        this.costs = costs;
-    }
+private ModelledDisk(CostModel costs, Profile profile) { this.costs = costs; this.profile = profile; }
+
+@Override
+public boolean copiesOnWrite() { return profile == Profile.COW; }
 
     @Override
     public String description() {
-        return costs + ": " + Figures.round(Figures.millis(costs.syncLatency().toNanos())) + " ms a sync, "
+        return (copiesOnWrite() ? "copy-on-write on " : "") + costs + ": " + Figures.round(Figures.millis(costs.syncLatency().toNanos())) + " ms a sync, "
                 + Figures.round(Figures.mebibytes(costs.bytesPerSecond())) + " MiB/s";
     }
 
@@ -51,7 +56,7 @@ public final class ModelledDisk implements Testbed {
         seed++;
         Environment seeded = Environment.seeded(seed);
         DiskTime time = new DiskTime(seeded.scheduler());
-        SimDisk disk = SimDisk.create(seed);
+        SimDisk disk = SimDisk.create(seed, profile);
         disk.setCostModel(costs);
         disk.beforeEachOperation(time::occupyDisk);
         Engine engine = setup.apply(Engine.builder(disk.root().resolve("data")))

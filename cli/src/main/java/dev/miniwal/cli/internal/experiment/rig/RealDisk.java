@@ -1,5 +1,6 @@
 package dev.miniwal.cli.internal.experiment.rig;
 
+import java.util.Set;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
@@ -51,7 +52,10 @@ public final class RealDisk implements Testbed {
     }
 
     @Override
-    public void requireSpace(long bytes) {
+public boolean copiesOnWrite() { return Set.of("btrfs", "zfs", "bcachefs", "apfs").contains(store.type()); }
+
+@Override
+public void requireSpace(long bytes) {
         long needed = bytes + SPARE_BYTES;
         long free = folder.toFile().getUsableSpace();
         if (free < needed) {

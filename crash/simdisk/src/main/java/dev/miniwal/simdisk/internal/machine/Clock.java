@@ -1,5 +1,6 @@
 package dev.miniwal.simdisk.internal.machine;
 
+import dev.miniwal.simdisk.model.Profile;
 import dev.miniwal.simdisk.internal.store.FileState;
 import dev.miniwal.simdisk.model.CostModel;
 import java.nio.file.attribute.FileTime;
@@ -52,9 +53,11 @@ public final class Clock {
         return costs.metadataCost().toNanos();
     }
 
-    long syncNanos(FileState file) {
+    /** On copy-on-write every write goes to new blocks, which the sync must record. */
+long syncNanos(FileState file, Profile profile) {
         CostModel model = costs;
         long transfer = Math.round(file.dirtyBytes() * 1e9 / model.bytesPerSecond());
-        return model.syncLatency().toNanos() + transfer + (file.hasPendingMetadata() ? metadataNanos() : 0);
+        boolean hasMetadata = file.hasPendingMetadata() || (profile == Profile.COW && file.dirtyBytes() > 0);
+return model.syncLatency().toNanos() + transfer + (hasMetadata ? metadataNanos() : 0);
     }
 }

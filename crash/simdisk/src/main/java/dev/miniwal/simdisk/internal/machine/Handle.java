@@ -151,7 +151,7 @@ public final class Handle {
         long cost;
         synchronized (machine) {
             horizon = machine.tracer().count();
-            cost = machine.clock().syncNanos(inode.state());
+            cost = machine.clock().syncNanos(inode.state(), machine.volume().profile());
         }
         machine.perform(
                 cost,

@@ -37,7 +37,15 @@ public final class Commit {
         this.beganAt = beganAt;
     }
 
-    public int number() {
+    Commit copy() {
+Commit copy = new Commit(number, posting, life, beganAt);
+copy.returnedAt = returnedAt;
+copy.ticket = ticket;
+copy.standing = standing;
+return copy;
+}
+
+public int number() {
         return number;
     }
 

@@ -13,12 +13,12 @@ public record Verdict(Entry entry, Outcome outcome) {
     }
 
     /** Whether the step failed in a way that leaves the later ones without meaning. */
-    boolean derailed() {
+    public boolean derailed() {
         return !passed() && outcome.surprise().isPresent();
     }
 
     /** Whether the output can become the step's expectation. A mistake or a wait in vain is not a result. */
-    boolean isResult() {
+    public boolean isResult() {
         return outcome.surprise()
                 .filter(failure -> failure.kind() == Failure.Kind.MISTAKE || failure.kind() == Failure.Kind.STUCK)
                 .isEmpty();

@@ -59,7 +59,8 @@ final class Job {
         return output;
     }
 
-    Optional<Failure> unexcusedFailure() {
-        return Optional.ofNullable(failure).filter(found -> found.kind() != Failure.Kind.EXCUSED);
+    Optional<Failure> failure() { return Optional.ofNullable(failure); }
+
+Optional<Failure> unexcusedFailure() { return failure().filter(found -> found.kind() != Failure.Kind.EXCUSED);
     }
 }

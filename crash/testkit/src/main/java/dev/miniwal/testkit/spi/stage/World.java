@@ -19,9 +19,7 @@ public final class World {
     private final Environment environment;
     private final Crew crew;
 
-    World(Setup setup) {
-        this.setup = setup;
-        this.disk = SimDisk.create(setup.seed(), setup.profile());
+    World(Setup setup, SimDisk disk) { this.setup = setup; this.disk = disk;
         this.environment = Environment.seeded(setup.seed());
         this.crew = new Crew(scheduler());
         disk.beforeEachOperation(scheduler()::sleep);

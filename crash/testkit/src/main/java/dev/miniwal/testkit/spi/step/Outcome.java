@@ -17,7 +17,7 @@ public record Outcome(List<String> lines, @Nullable Failure failure) {
         try {
             return new Outcome(step.perform(stage), null);
         } catch (Failure failure) {
-            return new Outcome(failure.lines().stream().map(DiskErrors::shorten).toList(), failure);
+            return of(failure);
         } catch (WalException refusal) {
             // The step itself asked the engine for what it cannot do now, as a standby cannot name its segments.
             Failure mistake = Failure.mistake(requireNonNull(refusal.getMessage()));
@@ -27,7 +27,11 @@ public record Outcome(List<String> lines, @Nullable Failure failure) {
         }
     }
 
-    /** The failure, unless one of the scenario's own faults explains it. */
+    public static Outcome of(Failure failure) {
+return new Outcome(failure.lines().stream().map(DiskErrors::shorten).toList(), failure);
+}
+
+/** The failure, unless one of the scenario's own faults explains it. */
     public Optional<Failure> surprise() {
         return Optional.ofNullable(failure).filter(found -> found.kind() != Failure.Kind.EXCUSED);
     }

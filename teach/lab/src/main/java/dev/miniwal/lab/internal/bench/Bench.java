@@ -1,5 +1,6 @@
 package dev.miniwal.lab.internal.bench;
 
+import java.util.Map;
 import dev.miniwal.lab.internal.view.Frame;
 import dev.miniwal.lab.internal.view.RecordPage;
 import dev.miniwal.lab.spi.Limits;
@@ -24,9 +25,9 @@ public final class Bench implements AutoCloseable {
     private final Limits limits;
     private final Machine machine;
 
-    Bench(Setup setup, Limits limits) {
+    Bench(Setup setup, Map<String, String> overrides, Limits limits) {
         this.limits = limits;
-        this.machine = CompletableFuture.supplyAsync(() -> new Machine(setup, limits), thread)
+        this.machine = CompletableFuture.supplyAsync(() -> new Machine(setup, overrides, limits), thread)
                 .join();
     }
 

@@ -18,12 +18,13 @@ public final class Benches implements AutoCloseable {
         this.limits = limits;
     }
 
-    public synchronized Bench open(Setup setup) {
+    /** The overrides are settings that win over those of the steps. */
+public synchronized Bench open(Setup setup, Map<String, String> overrides) {
         byLastUse.values().removeIf(Bench::isClosed);
         if (byLastUse.size() >= limits.benches()) {
             close(byLastUse.keySet().iterator().next());
         }
-        Bench bench = new Bench(setup, limits);
+        Bench bench = new Bench(setup, overrides, limits);
         byLastUse.put(bench.id(), bench);
         return bench;
     }

@@ -23,7 +23,7 @@ public record DiskView(
         static Reach of(DataDirectory directory) {
             try {
                 DataDirectory.LogReport report = directory.verify(record -> {});
-                return new Reach(report.end().value(), false, report.endReason());
+                return new Reach(report.end().value(), false, plainly(report.endReason()));
             } catch (DamagedLogException damage) {
                 return new Reach(damage.lsn().value(), true, String.valueOf(damage.getMessage()));
             } catch (WalException elsewhere) {
@@ -31,12 +31,15 @@ public record DiskView(
             }
         }
 
-        boolean covers(long endLsn) {
-            return end == null || endLsn <= end;
-        }
+
     }
 
-    /** Null if the path is no data directory: not yet, or no longer. */
+    /** A log that ends with a segment needs no file after it, so the reader's "missing" would alarm for nothing. */
+static String plainly(String endReason) {
+return endReason.replace("the segment is missing", "there is no file for the next segment");
+}
+
+/** Null if the path is no data directory: not yet, or no longer. */
     static @Nullable DiskView of(Path path) {
         DataDirectory directory = DataDirectory.at(path);
         try {

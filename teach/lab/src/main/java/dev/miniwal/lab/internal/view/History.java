@@ -1,5 +1,11 @@
 package dev.miniwal.lab.internal.view;
 
+import dev.miniwal.lab.internal.fate.Promises;
+import dev.miniwal.simdisk.SimDisk;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import dev.miniwal.lab.internal.fate.Commit;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.WalListener;
@@ -14,32 +20,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Listens to one run of a database, from its start to its end. The scheduler runs one thread at a time. */
 final class History implements WalListener {
-    private final Scheduler clock;
-    private final Tail tail;
-    private final List<Commit> commits;
-    private final Map<Long, Commit> waiting = new HashMap<>();
-    private final List<Frame.Latency> latencies = new ArrayList<>();
-    private final List<LogRecord> redone = new ArrayList<>();
-    private boolean writing;
+    /** A commit that has yet to return, with the disk's clock when its record was inserted. */
+private record Waiting(Commit commit, Duration since) {}
+
+private final SimDisk disk;
+private final Tail tail;
+private final List<Commit> commits = new ArrayList<>();
+private final Map<Long, Waiting> waiting = new HashMap<>();
+private final Set<Long> stalled = new HashSet<>();
+private final List<Frame.Latency> latencies = new ArrayList<>();
+private final List<LogRecord> redone = new ArrayList<>();
+private boolean writing;
+private @Nullable Long firstLsn;
     private @Nullable String panic;
 
-    History(Scheduler clock, Tail tail, List<Commit> commits) {
-        this.clock = clock;
-        this.tail = tail;
-        this.commits = commits;
-    }
+History(SimDisk disk, Tail tail) { this.disk = disk; this.tail = tail; }
 
     @Override
     public void inserted(long startLsn, long endLsn, int resourceManager, int type) {
         if (!writing) {
-            writing = true;
+            writing = true; firstLsn = startLsn;
             tail.cutAt(startLsn);
         }
         tail.add(startLsn, endLsn, resourceManager, type, owner());
         if (resourceManager == RecordKind.COMMIT.resourceManager() && type == RecordKind.COMMIT.type()) {
-            Commit commit = new Commit(owner(), startLsn, endLsn, clock.nanoTime());
+            Commit commit = new Commit(owner(), startLsn, endLsn);
             commits.add(commit);
-            waiting.put(endLsn, commit);
+            waiting.put(endLsn, new Waiting(commit, disk.modelledTime()));
         }
     }
 
@@ -55,18 +62,17 @@ final class History implements WalListener {
 
     @Override
     public void committed(long endLsn, boolean synchronous) {
-        Commit commit = waiting.remove(endLsn);
-        if (commit != null) {
-            commit.told = synchronous ? Fates.Told.ACKNOWLEDGED : Fates.Told.RETURNED_EARLY;
-            long nanos = clock.nanoTime() - commit.insertedNanos;
-            latencies.add(new Frame.Latency(commit.owner, nanos, synchronous, synchronous && commit.stalled));
-        }
+        Waiting done = waiting.remove(endLsn);
+if (done != null) {
+done.commit.tell(synchronous ? Commit.Told.ACKNOWLEDGED : Commit.Told.RETURNED_EARLY);
+long nanos = disk.modelledTime().minus(done.since).toNanos();
+latencies.add(new Frame.Latency(done.commit.owner(), nanos, synchronous, stalled.remove(endLsn) && synchronous));
+}
     }
 
     @Override
     public void created(String segment) {
-        if (waiting.values().stream().anyMatch(commit -> commit.owner.equals(owner()))) {
-            waiting.values().forEach(commit -> commit.stalled = true);
+        if (waiting.values().stream().anyMatch(each -> each.commit.owner().equals(owner()))) { stalled.addAll(waiting.keySet());
         }
     }
 
@@ -81,7 +87,16 @@ final class History implements WalListener {
         panic = reason.getMessage();
     }
 
-    Optional<String> panic() {
+    /** Passes on what has been logged since the last call. */
+void handOver(Promises promises) {
+if (firstLsn != null) {
+promises.overwriteFrom(firstLsn);
+firstLsn = null;
+}
+take(commits).forEach(promises::add);
+}
+
+Optional<String> panic() {
         return Optional.ofNullable(panic);
     }
 

@@ -1,5 +1,9 @@
 package dev.miniwal.lab.internal.view;
 
+import dev.miniwal.lab.internal.fate.Progress;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.function.BiPredicate;
 import dev.miniwal.storage.spi.DescribedRecord;
 import dev.miniwal.wal.spi.format.RecordKind;
 import java.util.ArrayList;
@@ -13,19 +17,14 @@ public final class Tail {
     private static final int MOST_RECORDS = 2000;
     private static final int MOST_RUNS = 16;
 
-    /** How far a record has come on its way to the disk. */
-    public enum Place {
-        FLUSHED,
-        WRITTEN,
-        IN_MEMORY
-    }
+
 
     /**
      * Neighbouring records that differ only in position.
      *
-     * @param survives whether recovery would reach them after a power cut now
+     * @param survives whether the next recovery would keep them
      */
-    public record Run(long start, int count, String type, String owner, Place place, boolean survives) {
+    public record Run(long start, int count, String type, String owner, Progress.Place place, boolean survives) {
         private boolean isContinuedBy(Run next) {
             return equals(new Run(start, count, next.type, next.owner, next.place, next.survives));
         }
@@ -47,12 +46,14 @@ public final class Tail {
         entries.values().removeIf(entry -> entry.end > lsn);
     }
 
-    List<Run> runs(Progress progress, DiskView.Reach reach) {
-        List<Run> runs = new ArrayList<>();
-        for (Entry entry : entries.values()) {
-            Run run = new Run(
-                    entry.start, 1, entry.type, entry.owner, progress.placeOf(entry.end), reach.covers(entry.end));
-            if (!runs.isEmpty() && runs.get(runs.size() - 1).isContinuedBy(run)) {
+    /** {@code placeOf} takes a record's end, and is empty if it is gone. {@code survives} takes its start and end. */
+List<Run> runs(LongFunction<Optional<Progress.Place>> placeOf, BiPredicate<Long, Long> survives) {
+List<Run> runs = new ArrayList<>();
+for (Entry entry : entries.values()) {
+Optional<Progress.Place> place = placeOf.apply(entry.end);
+if (place.isEmpty()) { continue; }
+Run run = new Run(entry.start, 1, entry.type, entry.owner, place.get(), survives.test(entry.start, entry.end));
+if (!runs.isEmpty() && runs.get(runs.size() - 1).isContinuedBy(run)) {
                 Run last = runs.remove(runs.size() - 1);
                 run = new Run(last.start, last.count + 1, run.type, run.owner, run.place, run.survives);
             }

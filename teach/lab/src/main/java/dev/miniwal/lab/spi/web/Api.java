@@ -1,5 +1,8 @@
 package dev.miniwal.lab.spi.web;
 
+import dev.miniwal.lab.spi.lesson.Cue;
+import dev.miniwal.testkit.spi.step.ServerSteps;
+import dev.miniwal.testkit.spi.step.Step;
 import dev.miniwal.lab.internal.bench.Bench;
 import dev.miniwal.lab.internal.bench.Benches;
 import dev.miniwal.lab.internal.bench.LimitException;
@@ -39,11 +42,17 @@ final class Api {
 
     private static Map<String, Object> describe(Lesson lesson) {
         String text = String.join("\n", lesson.scenario().lines());
-        return Map.of("number", lesson.number(), "title", lesson.title(), "text", text);
+        return Map.of("number", lesson.number(), "title", lesson.title(), "text", text, "onShortPath", Lessons.isOnShortPath(lesson));
     }
 
-    /** Plays a whole scenario on a new bench. */
-    void open(Call call) throws IOException, InterruptedException {
+    /** Plays a whole scenario on a new bench, with one switch held to a value from its first step on. */
+void openWith(Call call, String name, String value) throws IOException, InterruptedException {
+Optional<String> mistake = KnownSettings.mistakeIn(name, value);
+if (mistake.isPresent()) { problem(call, mistake.get()); } else { open(call, Map.of(name, value)); }
+}
+
+/** Plays a whole scenario on a new bench. */
+void open(Call call, Map<String, String> overrides) throws IOException, InterruptedException {
         ScenarioFile scenario;
         try {
             scenario = ScenarioFile.parse("line", call.text());
@@ -51,10 +60,10 @@ final class Api {
             problem(call, String.valueOf(mistake.getMessage()).replaceFirst("line:(\\d+):", "Line $1, column "));
             return;
         }
-        Bench bench = benches.open(SetupSteps.setupOf(scenario.steps()));
+        Bench bench = benches.open(SetupSteps.setupOf(scenario.steps()), overrides);
         call.send(Map.of(
                 "opened",
-                Map.of("bench", bench.id(), "steps", scenario.entries().size(), "closing", scenario.closingProse())));
+                Map.of("bench", bench.id(), "steps", scenario.entries().size(), "cues", Cue.allOf(scenario), "text", String.join("\n", scenario.lines()), "closing", scenario.closingProse())));
         play(call, bench, scenario.entries());
     }
 
@@ -68,11 +77,8 @@ final class Api {
             problem(call, String.valueOf(mistake.getMessage()).replaceFirst(":\\d+:\\d+", "That is not a step"));
             return;
         }
-        if (steps.steps().stream()
-                .anyMatch(step -> step instanceof SetupSteps.Choice && !(step instanceof SetupSteps.DiskProfile))) {
-            problem(call, "The seed and the size of segments are chosen before the first step.");
-            return;
-        }
+        Optional<String> mistake = steps.steps().stream().flatMap(step -> mistakeIn(step).stream()).findFirst();
+if (mistake.isPresent()) { problem(call, mistake.get()); return; }
         Optional<Bench> bench = benches.find(id).filter(found -> found.stepsPlayed() == played);
         if (bench.isPresent()) {
             play(call, bench.get(), steps.entries());
@@ -81,7 +87,15 @@ final class Api {
         }
     }
 
-    private static void play(Call call, Bench bench, List<Entry> entries) throws IOException, InterruptedException {
+    private static Optional<String> mistakeIn(Step step) {
+if (step instanceof ServerSteps.Assign assign) {
+return KnownSettings.mistakeIn(assign.name(), assign.value()).map(words -> "That was not set: " + words);
+}
+return step instanceof SetupSteps.Choice && !(step instanceof SetupSteps.DiskProfile)
+? Optional.of("The seed and the size of segments are chosen before the first step.") : Optional.empty();
+}
+
+private static void play(Call call, Bench bench, List<Entry> entries) throws IOException, InterruptedException {
         try {
             for (Entry entry : entries) {
                 call.send(Map.of("frame", bench.play(entry)));

@@ -1,11 +1,14 @@
 package dev.miniwal.lab.internal.bench;
 
+import dev.miniwal.lab.internal.fate.Progress;
+import dev.miniwal.lab.internal.view.StepView;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.miniwal.lab.internal.view.EngineView.State;
-import dev.miniwal.lab.internal.view.Fates;
+import dev.miniwal.lab.internal.fate.Fates;
+import dev.miniwal.lab.internal.fate.Commit;
 import dev.miniwal.lab.internal.view.Frame;
 import dev.miniwal.lab.internal.view.RecordPage;
 import dev.miniwal.lab.internal.view.SegmentView;
@@ -28,7 +31,7 @@ class BenchTest {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Limits ROOMY = new Limits(2, 1000, PATIENCE, 256L << 20, 200_000);
 
-    private Bench bench = new Bench(Setup.DEFAULT, ROOMY);
+    private Bench bench = new Bench(Setup.DEFAULT, Map.of(), ROOMY);
 
     @AfterEach
     void close() {
@@ -37,7 +40,7 @@ class BenchTest {
 
     private void use(Setup setup, Limits limits) {
         bench.close();
-        bench = new Bench(setup, limits);
+        bench = new Bench(setup, Map.of(), limits);
     }
 
     private List<Frame> play(ScenarioFile scenario) throws InterruptedException {
@@ -66,7 +69,7 @@ class BenchTest {
 
         List<Frame> frames = play(lesson);
 
-        assertThat(frames).flatMap(frame -> frame.step().unmet()).isEmpty();
+        assertThat(frames).allMatch(frame -> frame.step().standing() == StepView.Standing.PASSED);
         List<Frame> cuts = frames.stream()
                 .filter(frame -> frame.step().text().startsWith("cut power"))
                 .toList();
@@ -90,13 +93,13 @@ class BenchTest {
         assertThat(before.tail())
                 .last()
                 .extracting(Tail.Run::type, Tail.Run::owner, Tail.Run::place, Tail.Run::survives)
-                .containsExactly("COMMIT", "bob", Tail.Place.IN_MEMORY, false);
+                .containsExactly("COMMIT", "bob", Progress.Place.IN_MEMORY, false);
 
         assertThat(play("kill").engine().state()).isEqualTo(State.KILLED);
         assertThat(play("recover").recovery().commits().latest())
-                .extracting(Fates.Fate::owner, Fates.Fate::told, Fates.Fate::survives)
+                .extracting(Fates.Fate::owner, Fates.Fate::told, Fates.Fate::end)
                 .containsExactly(
-                        tuple("bob", Fates.Told.RETURNED_EARLY, false), tuple("ledger", Fates.Told.ACKNOWLEDGED, true));
+                        tuple("bob", Commit.Told.RETURNED_EARLY, Fates.End.LOST), tuple("ledger", Commit.Told.ACKNOWLEDGED, Fates.End.KEPT));
     }
 
     @Test
@@ -115,7 +118,38 @@ class BenchTest {
     }
 
     @Test
-    void aCommitThatMakesItsSegmentIsMarkedAsStalled() throws InterruptedException {
+void theSwitchesAreThoseThatRunAndNotThoseAskedFor() throws InterruptedException {
+Frame asked = play("set disable_safeguards = rename_frontier", "start", "set disable_safeguards = ''");
+assertThat(asked.settings()).containsEntry("disable_safeguards", "rename_frontier");
+assertThat(asked.pendingSettings()).isEqualTo(Map.of("disable_safeguards", ""));
+Frame restarted = play("stop", "start");
+assertThat(restarted.settings()).containsEntry("disable_safeguards", "");
+assertThat(restarted.pendingSettings()).isEmpty();
+}
+
+@Test
+void aFailureInTheBackgroundShowsOnce() throws InterruptedException {
+assertThat(play("bob> select 1 / 0 &", "wait 1s").step().background()).singleElement().asString().startsWith("bob failed in the background").contains("22012");
+assertThat(play("wait 1s").step().background()).isEmpty();
+}
+
+@Test
+void aMistakeInSqlIsNoHarm() throws InterruptedException {
+assertThat(play("bob> select * from nowhere", "bob puts row 1 of 1 bytes").harm()).isEmpty();
+}
+
+/** Each update hides the one before it, so only undoing them in turn finds all three. */
+@Test
+void everyCommitThatTheTablesLackIsLostThoughTheLogHasIt() throws InterruptedException {
+Frame frame = play("set disable_safeguards = sync_before_replay", "set full_page_writes = off",
+"a> create table t (n int)", "a> insert into t values (0)", "a> checkpoint",
+"a> update t set n = 1", "a> update t set n = 2", "a> update t set n = 3",
+"fail the next sync of base/16384", "a> checkpoint", "recover");
+assertThat(frame.commits().latest()).extracting(Fates.Fate::end).containsExactly(Fates.End.LOST, Fates.End.LOST, Fates.End.LOST, Fates.End.KEPT, Fates.End.KEPT);
+}
+
+@Test
+void aCommitThatMakesItsSegmentIsMarkedAsStalled() throws InterruptedException {
         Frame quick = play(
                 "disk speed small-cloud-disk",
                 "set wal_preallocate = off",
@@ -197,11 +231,11 @@ class BenchTest {
     @Test
     void theBenchUnusedForLongestMakesRoom() {
         try (Benches benches = new Benches(ROOMY)) {
-            Bench first = benches.open(Setup.DEFAULT);
-            Bench second = benches.open(Setup.DEFAULT);
+            Bench first = benches.open(Setup.DEFAULT, Map.of());
+            Bench second = benches.open(Setup.DEFAULT, Map.of());
             assertThat(benches.find(first.id())).contains(first);
 
-            benches.open(Setup.DEFAULT);
+            benches.open(Setup.DEFAULT, Map.of());
 
             assertThat(benches.find(first.id())).contains(first);
             assertThat(benches.find(second.id())).isEmpty();
