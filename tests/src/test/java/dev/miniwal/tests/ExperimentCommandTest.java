@@ -93,14 +93,17 @@ class ExperimentCommandTest {
     }
 
     @Test
-void onlyCopyOnWriteGetsAVerdictOnDoingWithoutRecycling() throws IOException {
-assertThat(tiny("recycle", "--disk", "network-ssd").success()).containsPattern("Without recycling the work is 0\\.[89]\\d* times as fast").contains("No verdict");
-assertThat(tiny("recycle", "--disk", "copy-on-write").success()).contains("Without recycling the work is about as fast", "Verdict     Agrees.");
-assertThat(Files.readString(page())).containsPattern("</h1>\\s*<p class=\"answer\">Without recycling");
-}
+    void onlyCopyOnWriteGetsAVerdictOnDoingWithoutRecycling() throws IOException {
+        assertThat(tiny("recycle", "--disk", "network-ssd").success())
+                .containsPattern("Without recycling the work is 0\\.[89]\\d* times as fast")
+                .contains("No verdict");
+        assertThat(tiny("recycle", "--disk", "copy-on-write").success())
+                .contains("Without recycling the work is about as fast", "Verdict     Agrees.");
+        assertThat(Files.readString(page())).containsPattern("</h1>\\s*<p class=\"answer\">Without recycling");
+    }
 
-@Test
-void aRealDiskIsLeftAsItWas() throws IOException {
+    @Test
+    void aRealDiskIsLeftAsItWas() throws IOException {
         Path disk = Files.createDirectory(scratch.resolve("disk"));
         Path own = Files.writeString(disk.resolve("data"), "the user's");
 

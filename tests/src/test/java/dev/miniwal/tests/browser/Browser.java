@@ -1,24 +1,11 @@
 package dev.miniwal.tests.browser;
 
-import com.sun.security.auth.module.UnixSystem;
-import dev.miniwal.tests.Program;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BooleanSupplier;
-import java.util.logging.Level;
-import java.util.stream.Stream;
 import org.openqa.selenium.By;
 import org.openqa.selenium.WebElement;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
-import org.openqa.selenium.logging.LogEntry;
-import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
 /** What a user does with a page, in whichever browser. */
@@ -28,9 +15,10 @@ final class Browser implements AutoCloseable {
     private final Driver started;
     private final RemoteWebDriver driver;
 
-Browser(Driver started) { this.started = started; this.driver = started.remote(); }
-
-
+    Browser(Driver started) {
+        this.started = started;
+        this.driver = started.remote();
+    }
 
     /** Loads the page afresh, though only the part after the # may differ. */
     void open(String url) {
@@ -52,39 +40,53 @@ Browser(Driver started) { this.started = started; this.driver = started.remote()
         return !driver.findElements(By.cssSelector(selector)).isEmpty();
     }
 
-private WebElement button(String label) { return driver.findElement(By.xpath("//button[normalize-space() = '" + label + "']")); }
+    private WebElement button(String label) {
+        return driver.findElement(By.xpath("//button[normalize-space() = '" + label + "']"));
+    }
 
-void click(String label) { button(label).click(); }
+    void click(String label) {
+        button(label).click();
+    }
 
-/** The second click as it comes once the first one's work is done, which a quick one may beat. */
-void doubleClick(String label) {
-click(label);
-await("the first click's work", () -> has("#bench[aria-busy=false]"));
-run("arguments[0].dispatchEvent(new MouseEvent('click', {detail: 2}))", button(label));
-}
+    /** The second click as it comes once the first one's work is done, which a quick one may beat. */
+    void doubleClick(String label) {
+        click(label);
+        await("the first click's work", () -> has("#bench[aria-busy=false]"));
+        run("arguments[0].dispatchEvent(new MouseEvent('click', {detail: 2}))", button(label));
+    }
 
-Object run(String script, Object... arguments) { return driver.executeScript(script, arguments); }
+    Object run(String script, Object... arguments) {
+        return driver.executeScript(script, arguments);
+    }
 
-void reload() { driver.navigate().refresh(); }
+    void reload() {
+        driver.navigate().refresh();
+    }
 
-void back() { driver.navigate().back(); }
+    void back() {
+        driver.navigate().back();
+    }
 
-void forward() { driver.navigate().forward(); }
+    void forward() {
+        driver.navigate().forward();
+    }
 
-/** Works in a pop-up with a page of that size, since a browser's own window cannot be as narrow as a phone. */
-void inWindowOf(int width, int height, Runnable work) {
-String main = driver.getWindowHandle();
-run("window.open('about:blank', 'sized', `width=${arguments[0]},height=${arguments[1]}`)", width, height);
-await("the pop-up", () -> driver.getWindowHandles().size() > 1);
-driver.getWindowHandles().stream().filter(handle -> !handle.equals(main)).forEach(driver.switchTo()::window);
-try {
-await("a width of " + width, () -> run("return innerWidth").equals((long) width));
-work.run();
-} finally {
-driver.close();
-driver.switchTo().window(main);
-}
-}
+    /** Works in a pop-up with a page of that size, since a browser's own window cannot be as narrow as a phone. */
+    void inWindowOf(int width, int height, Runnable work) {
+        String main = driver.getWindowHandle();
+        run("window.open('about:blank', 'sized', `width=${arguments[0]},height=${arguments[1]}`)", width, height);
+        await("the pop-up", () -> driver.getWindowHandles().size() > 1);
+        driver.getWindowHandles().stream()
+                .filter(handle -> !handle.equals(main))
+                .forEach(driver.switchTo()::window);
+        try {
+            await("a width of " + width, () -> run("return innerWidth").equals((long) width));
+            work.run();
+        } finally {
+            driver.close();
+            driver.switchTo().window(main);
+        }
+    }
 
     void press(CharSequence key) {
         new Actions(driver).sendKeys(key).perform();
@@ -105,8 +107,10 @@ driver.switchTo().window(main);
         await('"' + words + "\" in " + selector, () -> text(selector).contains(words));
     }
 
-/** The errors since the last call. */
-List<String> consoleErrors() { return started.errors().get(); }
+    /** The errors since the last call. */
+    List<String> consoleErrors() {
+        return started.errors().get();
+    }
 
     @Override
     public void close() {

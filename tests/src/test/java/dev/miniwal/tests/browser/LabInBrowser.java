@@ -1,6 +1,5 @@
 package dev.miniwal.tests.browser;
 
-import org.junit.jupiter.api.BeforeEach;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,9 +38,9 @@ abstract class LabInBrowser {
     }
 
     /** Starts a browser that downloads into a directory. */
-abstract Driver driver(Path downloads) throws IOException;
+    abstract Driver driver(Path downloads) throws IOException;
 
-private void startLab(int port) throws IOException {
+    private void startLab(int port) throws IOException {
         lab = Miniwal.jar("lab", "-p", port).start();
         Program.drain(lab.getErrorStream()).thenAccept(System.err::print);
         String line = lab.inputReader(UTF_8).readLine();
@@ -49,13 +49,13 @@ private void startLab(int port) throws IOException {
     }
 
     @BeforeEach
-void forgetEarlierWork() {
-browser.open(url + "icon.svg");
-browser.run("sessionStorage.clear(); localStorage.clear()");
-}
+    void forgetEarlierWork() {
+        browser.open(url);
+        browser.run("sessionStorage.clear(); localStorage.clear()");
+    }
 
-@AfterEach
-void theConsoleIsClean() {
+    @AfterEach
+    void theConsoleIsClean() {
         assertThat(browser.consoleErrors()).isEmpty();
     }
 
@@ -101,11 +101,11 @@ void theConsoleIsClean() {
 
         stepOnTo("bob puts");
         assertThat(browser.text("#status")).contains("Hidden until").doesNotContain("would", "Safeguard off");
-click("Commits");
-assertThat(browser.text("#panel")).contains("Hidden until").doesNotContain("kept");
-click("peek");
-assertThat(browser.text("#status")).contains("would lose no commit");
-assertThat(browser.text("#panel")).contains("kept");
+        click("Commits");
+        assertThat(browser.text("#panel")).contains("Hidden until").doesNotContain("kept");
+        click("peek");
+        assertThat(browser.text("#status")).contains("would lose no commit");
+        assertThat(browser.text("#panel")).contains("kept");
         stepOnTo("recover");
         browser.awaitText(".verdict", "kept, 0 lost");
         stepOnTo("check contract");
@@ -113,7 +113,7 @@ assertThat(browser.text("#panel")).contains("kept");
 
         stepOnTo("bob puts");
         click("peek");
-assertThat(browser.text("#status")).contains("would lose 1 acknowledged commit", "off: rename_frontier");
+        assertThat(browser.text("#status")).contains("would lose 1 acknowledged commit", "off: rename_frontier");
         assertThat(browser.text(".file.after-cut.wrong")).contains("holds log of");
         stepOnTo("recover");
         browser.awaitText(".verdict", "kept, 1 lost");
@@ -122,14 +122,15 @@ assertThat(browser.text("#status")).contains("would lose 1 acknowledged commit",
 
         assertThat(browser.text("#status")).contains("1 acknowledged commit has been lost");
 
-click("Compare");
-assertThat(browser.text("#change option:checked")).isEqualTo("rename_frontier on");
-click("Play again");
-browser.awaitText(".endings .ending:last-child", "the contract holds");
-assertThat(browser.text(".endings .ending:last-child")).doesNotContain("lost");
-assertThat(browser.text(".endings .ending:first-child")).contains("BROKEN");
+        click("Compare");
+        assertThat(browser.text("#change option:checked")).isEqualTo("rename_frontier on");
+        click("Play again");
+        browser.awaitText(".endings .ending:last-child", "the contract holds");
+        assertThat(browser.text(".endings .ending:last-child")).doesNotContain("lost");
+        assertThat(browser.text(".endings .ending:first-child")).contains("BROKEN");
 
-browser.press(Keys.ARROW_LEFT); assertThat(browser.text(".current .command")).isEqualTo("recover");
+        browser.press(Keys.ARROW_LEFT);
+        assertThat(browser.text(".current .command")).isEqualTo("recover");
         assertThat(browser.has(".unmet")).isFalse();
     }
 
@@ -144,14 +145,14 @@ browser.press(Keys.ARROW_LEFT); assertThat(browser.text(".current .command")).is
             type(step);
         }
         click("Hold a rename");
-click("Switches");
-browser.find("#rename_frontier").click();
-browser.awaitText("#problem", "a thread is held");
-click("Dismiss");
-type("set disable_safeguards = ''");
-assertThat(browser.text("#status")).contains("Safeguard off: rename_frontier", "Only from the next start");
-assertThat(browser.find("#actions .release").isDisplayed()).isTrue();
-for (int i = 0; i < 5 && !browser.text("#status").contains("would lose 1"); i++) {
+        click("Switches");
+        browser.find("#rename_frontier").click();
+        browser.awaitText("#problem", "a thread is held");
+        click("Dismiss");
+        type("set disable_safeguards = ''");
+        assertThat(browser.text("#status")).contains("Safeguard off: rename_frontier", "Only from the next start");
+        assertThat(browser.find("#actions .release").isDisplayed()).isTrue();
+        for (int i = 0; i < 5 && !browser.text("#status").contains("would lose 1"); i++) {
             click("Switch segment");
             click("Commit");
         }
@@ -182,7 +183,9 @@ for (int i = 0; i < 5 && !browser.text("#status").contains("would lose 1"); i++)
         assertThat(browser.text(".file.seen")).contains("old log of 01");
 
         click("Kill");
-        browser.press(Keys.ARROW_LEFT); click("Async commit"); click("Dismiss");
+        browser.press(Keys.ARROW_LEFT);
+        click("Async commit");
+        click("Dismiss");
         click("Cut the power");
         click("Recover");
         browser.awaitText(".verdict", "had not left the log's buffers");
@@ -227,86 +230,88 @@ for (int i = 0; i < 5 && !browser.text("#status").contains("would lose 1"); i++)
     }
 
     private void openAt(String place) {
-browser.open(url + "#" + place);
-awaitRest();
-}
+        browser.open(url + "#" + place);
+        awaitRest();
+    }
 
-private void assertAt(String count) {
-browser.awaitText("#bench[aria-busy=false] #count", count);
-}
+    private void assertAt(String count) {
+        browser.awaitText("#bench[aria-busy=false] #count", count);
+    }
 
-@Test
-void theAddressHoldsTheStepAndTheRemoteAlwaysGoesOn() {
-openAt("lesson-4/3");
-assertAt("step 3 of");
-browser.find("#position").sendKeys(Keys.ARROW_RIGHT);
-assertAt("step 4 of");
-browser.await("the remote to go on", () -> {
-browser.press(Keys.PAGE_DOWN);
-return !browser.text("#count").contains("step 4 of");
-});
-String place = browser.text("#count");
-browser.reload();
-assertAt(place);
-browser.find("nav a").click();
-browser.awaitText(".short", "Short path");
-browser.back();
-assertAt(place);
+    @Test
+    void theAddressHoldsTheStepAndTheRemoteAlwaysGoesOn() {
+        openAt("lesson-4/3");
+        assertAt("step 3 of");
+        browser.find("#position").sendKeys(Keys.ARROW_RIGHT);
+        assertAt("step 4 of");
+        browser.await("the remote to go on", () -> {
+            browser.press(Keys.PAGE_DOWN);
+            return !browser.text("#count").contains("step 4 of");
+        });
+        String place = browser.text("#count");
+        browser.reload();
+        assertAt(place);
+        browser.find("nav a").click();
+        browser.awaitText(".short", "Short path");
+        browser.back();
+        assertAt(place);
 
-browser.find("#position").sendKeys(Keys.END);
-assertThat(browser.text(".onward")).isEqualTo("On the short path, lesson 5: Checkpoints and the redo point →");
-click("Take over");
-type("select 'mine' as whose");
-browser.back();
-browser.await("the lesson", () -> browser.find("#take-over").isDisplayed());
-browser.forward();
-browser.awaitText(".current .output", "mine");
-}
+        browser.find("#position").sendKeys(Keys.END);
+        assertThat(browser.text(".onward")).isEqualTo("On the short path, lesson 5: Checkpoints and the redo point →");
+        click("Take over");
+        type("select 'mine' as whose");
+        browser.back();
+        browser.await("the lesson", () -> browser.find("#take-over").isDisplayed());
+        browser.forward();
+        browser.awaitText(".current .output", "mine");
+    }
 
-@Test
-void noStepIsLostUnasked() throws IOException {
-openAt("playground");
-browser.doubleClick("Commit");
-assertAt("step 7 of 7");
-type("insert into notes values ('kept')");
-type("select 1 / 0 &");
-click("Wait 1 s");
-assertThat(browser.text(".current .failed")).contains("alice failed in the background");
-browser.reload();
-assertAt("step 10 of 10");
-browser.find("#file").sendKeys(write("bad.scenario", "Buy milk."));
-browser.awaitText("#problem", "Line 1");
-assertAt("step 10 of 10");
+    @Test
+    void noStepIsLostUnasked() throws IOException {
+        openAt("playground");
+        browser.doubleClick("Commit");
+        assertAt("step 7 of 7");
+        type("insert into notes values ('kept')");
+        type("select 1 / 0 &");
+        click("Wait 1 s");
+        assertThat(browser.text(".current .failed")).contains("alice failed in the background");
+        browser.reload();
+        assertAt("step 10 of 10");
+        browser.find("#file").sendKeys(write("bad.scenario", "Buy milk."));
+        browser.awaitText("#problem", "Line 1");
+        assertAt("step 10 of 10");
 
-browser.open(url + "#playground/7");
-assertAt("step 7 of 10");
-browser.find("#sql option[value='']").click();
-for (String[] refused : new String[][] {{"cut pwer", "not a step"}, {"set fsink = on", "fsync"}, {"recover", "already running"}}) {
-browser.find("#sql textarea").clear();
-type(refused[0]);
-browser.awaitText("#problem", refused[1]);
-assertAt("step 7 of 10");
-}
-click("Save as a scenario");
-browser.awaitText("#problem", "leaves out 3 later steps");
-Path saved = files.resolve("playground.scenario");
-browser.await("the download", () -> saved.toFile().length() > 0);
-Files.delete(saved);
-click("Kill");
-assertAt("step 8 of 8");
-click("Start over");
-assertAt("step 6 of 6");
-click("Undo");
-assertAt("step 8 of 8");
-click("Undo");
-assertAt("step 10 of 10");
-}
+        browser.open(url + "#playground/7");
+        assertAt("step 7 of 10");
+        browser.find("#sql option[value='']").click();
+        for (String[] refused :
+                new String[][] {{"cut pwer", "not a step"}, {"set fsink = on", "fsync"}, {"recover", "already running"}
+                }) {
+            browser.find("#sql textarea").clear();
+            type(refused[0]);
+            browser.awaitText("#problem", refused[1]);
+            assertAt("step 7 of 10");
+        }
+        click("Save as a scenario");
+        browser.awaitText("#problem", "leaves out 3 later steps");
+        Path saved = files.resolve("playground.scenario");
+        browser.await("the download", () -> saved.toFile().length() > 0);
+        Files.delete(saved);
+        click("Kill");
+        assertAt("step 8 of 8");
+        click("Start over");
+        assertAt("step 6 of 6");
+        click("Undo");
+        assertAt("step 8 of 8");
+        click("Undo");
+        assertAt("step 10 of 10");
+    }
 
-@Test
-void aFindingEndsWhereTheTerminalEndsIt() throws IOException {
-browser.open(url);
-browser.awaitText("#lessons", "frontier");
-browser.find("#file").sendKeys(write("finding.scenario", """
+    @Test
+    void aFindingEndsWhereTheTerminalEndsIt() throws IOException {
+        browser.open(url);
+        browser.awaitText("#lessons", "frontier");
+        browser.find("#file").sendKeys(write("finding.scenario", """
 miniwal scenario 1
     set disable_safeguards = checkpoint_sync
     create ledger
@@ -315,43 +320,46 @@ miniwal scenario 1
     recover
     check contract
 """));
-assertAt("of 5");
-browser.find("#position").sendKeys(Keys.END);
-assertThat(browser.text("#status")).contains("Cannot start", "The contract is broken");
-assertThat(browser.text("#story")).contains("It needed a sync of", "1 later step unplayed");
-browser.awaitText("#panel", "Recovery failed");
-browser.find("#position").sendKeys(Keys.ARROW_LEFT, Keys.ARROW_LEFT);
-assertThat(browser.text("#status")).contains("would leave a database that cannot start");
-assertThat(browser.text("[role=tab][aria-selected=true]")).isNotEqualTo("Recovery");
-browser.press("4");
-browser.awaitText("#panel", "CHECKPOINT");
-}
+        assertAt("of 5");
+        browser.find("#position").sendKeys(Keys.END);
+        assertThat(browser.text("#status")).contains("Cannot start", "The contract is broken");
+        assertThat(browser.text("#story")).contains("It needed a sync of", "1 later step unplayed");
+        browser.awaitText("#panel", "Recovery failed");
+        browser.find("#position").sendKeys(Keys.ARROW_LEFT, Keys.ARROW_LEFT);
+        assertThat(browser.text("#status")).contains("would leave a database that cannot start");
+        assertThat(browser.text("[role=tab][aria-selected=true]")).isNotEqualTo("Recovery");
+        browser.press("4");
+        browser.awaitText("#panel", "CHECKPOINT");
+    }
 
-@Test
-void nothingIsCutOffOnAProjectorOrAPhone() {
-String tooWide = "return [...document.querySelectorAll(arguments[0])].filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.tagName + e.id + '.' + e.className)";
-browser.inWindowOf(1280, 720, () -> {
-for (String place : List.of("lesson-2/7", "lesson-14/12")) {
-openAt(place);
-assertThat((List<?>) browser.run(tooWide, "html, #story, .step, .output")).isEmpty();
-}
-});
-browser.inWindowOf(390, 720, () -> {
-openAt("playground");
-for (String tab : browser.text("[role=tab]").lines().toList()) {
-browser.press(String.valueOf(browser.text("[role=tab]").lines().toList().indexOf(tab) + 1));
-assertThat((List<?>) browser.run(tooWide, "html, #picture, #controls, #panel")).as(tab).isEmpty();
-}
-});
-}
+    @Test
+    void nothingIsCutOffOnAProjectorOrAPhone() {
+        String tooWide =
+                "return [...document.querySelectorAll(arguments[0])].filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.tagName + e.id + '.' + e.className)";
+        for (String place : List.of("lesson-2/7", "lesson-14/12")) {
+            openAt(place);
+            assertThat((List<?>) browser.run(tooWide, "html, #story, .step, .output"))
+                    .isEmpty();
+        }
+        browser.inWindowOf(390, 720, () -> {
+            openAt("playground");
+            for (String tab : browser.text("[role=tab]").lines().toList()) {
+                browser.press(String.valueOf(
+                        browser.text("[role=tab]").lines().toList().indexOf(tab) + 1));
+                assertThat((List<?>) browser.run(tooWide, "html, #picture, #controls, #panel"))
+                        .as(tab)
+                        .isEmpty();
+            }
+        });
+    }
 
-@Test
-void aLessonBringsItsTabForward() {
-openAt("lesson-10/10");
-assertThat(browser.text(".chart .stalled")).contains("ms");
-}
+    @Test
+    void aLessonBringsItsTabForward() {
+        openAt("lesson-10/10");
+        assertThat(browser.text(".chart .stalled")).contains("ms");
+    }
 
-private String write(String name, String text) throws IOException {
+    private String write(String name, String text) throws IOException {
         return Files.writeString(files.resolve(name), text).toString();
     }
 

@@ -2,7 +2,10 @@ package dev.miniwal.tests.browser;
 
 import java.io.IOException;
 import java.nio.file.Path;
+
 class LabInChromiumTest extends LabInBrowser {
-@Override
-Driver driver(Path downloads) throws IOException { return Driver.chromium(downloads); }
+    @Override
+    Driver driver(Path downloads) throws IOException {
+        return Driver.chromium(downloads);
+    }
 }

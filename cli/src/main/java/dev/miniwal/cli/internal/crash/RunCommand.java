@@ -125,16 +125,18 @@ public final class RunCommand extends Subcommand {
             return conclude(report);
         }
         Optional<Lesson> next = Lessons.after(scenario);
-next.ifPresent(lesson -> pointTo("Next", lesson));
-Lessons.afterOnShortPath(scenario).filter(lesson -> !next.equals(Optional.of(lesson))).ifPresent(lesson -> pointTo("Or on the short path", lesson));
+        next.ifPresent(lesson -> pointTo("Next", lesson));
+        Lessons.afterOnShortPath(scenario)
+                .filter(lesson -> !next.equals(Optional.of(lesson)))
+                .ifPresent(lesson -> pointTo("Or on the short path", lesson));
         return true;
     }
 
     private void pointTo(String way, Lesson lesson) {
-out().println(way + ": miniwal run --step " + lesson.number() + "  (" + lesson.title() + ")");
-}
+        out().println(way + ": miniwal run --step " + lesson.number() + "  (" + lesson.title() + ")");
+    }
 
-private boolean conclude(Report report) {
+    private boolean conclude(Report report) {
         out().println((report.passed() ? "ok      " : "FAILED  ")
                 + report.scenario().name());
         report.problems().forEach(out()::println);

@@ -32,9 +32,9 @@ abstract class Experiment {
     abstract String question();
 
     /** One sentence that answers the question. Called once the studies have been measured. */
-abstract String answer();
+    abstract String answer();
 
-abstract String method();
+    abstract String method();
 
     /** The most that one trial has on the disk. */
     abstract long bytesNeeded();

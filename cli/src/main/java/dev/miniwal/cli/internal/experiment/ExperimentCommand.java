@@ -146,7 +146,8 @@ public final class ExperimentCommand extends Subcommand {
         }
         return new Report(
                 name,
-                experiment.question(), experiment.answer(),
+                experiment.question(),
+                experiment.answer(),
                 experiment.method(),
                 testbed.description(),
                 testbed.isModelled(),

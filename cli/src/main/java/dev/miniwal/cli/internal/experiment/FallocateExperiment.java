@@ -1,7 +1,5 @@
 package dev.miniwal.cli.internal.experiment;
 
-import java.util.Comparator;
-import java.util.stream.Stream;
 import dev.miniwal.cli.internal.experiment.result.Figures;
 import dev.miniwal.cli.internal.experiment.result.Finding;
 import dev.miniwal.cli.internal.experiment.result.Metric;
@@ -18,8 +16,10 @@ import dev.miniwal.cli.internal.experiment.rig.Traffic;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.Segments;
 import dev.miniwal.wal.SegmentStatus.Origin;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** {@code wal_init_fallocate}: a reserved segment is made at once, and its first commits finish the job. */
 final class FallocateExperiment extends Experiment {
@@ -31,7 +31,7 @@ final class FallocateExperiment extends Experiment {
 
     private boolean canReserve = true;
 
-FallocateExperiment(Testbed testbed, int segmentMegabytes) {
+    FallocateExperiment(Testbed testbed, int segmentMegabytes) {
         super(testbed, segmentMegabytes);
     }
 
@@ -41,12 +41,12 @@ FallocateExperiment(Testbed testbed, int segmentMegabytes) {
     }
 
     @Override
-String answer() {
-return "For " + small.quickest() + "; for " + large.quickest() + ".";
-}
+    String answer() {
+        return "For " + small.quickest() + "; for " + large.quickest() + ".";
+    }
 
-@Override
-String method() {
+    @Override
+    String method() {
         return "One segment of " + segmentMegabytes + " MB is made in each of the four ways that wal_init_zero and"
                 + " wal_init_fallocate allow. Then one client fills it.";
     }
@@ -95,7 +95,7 @@ String method() {
             double making = Stopwatch.time(engine, () -> segments.preallocate(segmentBytes, false));
             if (fill == Fill.RESERVED && segments.list().get(1).origin() != Origin.FALLOCATED) {
                 canReserve = false;
-notes.add("fallocate does not work on this disk, so its segments were zero-filled instead.");
+                notes.add("fallocate does not work on this disk, so its segments were zero-filled instead.");
             }
             double filling = load.apply(engine).millis();
             return traffic.addTo(new Sample()
@@ -105,12 +105,17 @@ notes.add("fallocate does not work on this disk, so its segments were zero-fille
         }
 
         String quickest() {
-Variant best = (canReserve ? Stream.of(zeros, sparse, reserved, both) : Stream.of(zeros, sparse)).min(Comparator.comparingDouble(variant -> variant.median(Metric.TOTAL))).orElseThrow();
-Speedup gain = Speedup.of(best, zeros, Metric.TOTAL);
-return name + ", " + (best.equals(zeros) || !gain.isClear() ? "nothing is clearly quicker than zeros" : best.label() + " is quickest, " + gain + " as zeros");
-}
+            Variant best = (canReserve ? Stream.of(zeros, sparse, reserved, both) : Stream.of(zeros, sparse))
+                    .min(Comparator.comparingDouble(variant -> variant.median(Metric.TOTAL)))
+                    .orElseThrow();
+            Speedup gain = Speedup.of(best, zeros, Metric.TOTAL);
+            return name + ", "
+                    + (best.equals(zeros) || !gain.isClear()
+                            ? "nothing is clearly quicker than zeros"
+                            : best.label() + " is quickest, " + gain + " as zeros");
+        }
 
-Finding reservedAgainstZeros() {
+        Finding reservedAgainstZeros() {
             Speedup speedup = Speedup.of(reserved, zeros, Metric.TOTAL);
             return new Finding(
                     "fallocate against zeros, with " + name,

@@ -40,14 +40,18 @@ final class InitZero extends Experiment {
     }
 
     @Override
-String answer() {
-return Figures.sentence("Against sparse files, zeros are %s for 1 client and %s for %s; made in the background, they take the slowest commit from %s ms to %s.",
-Speedup.of(alone.inline, alone.sparse, Metric.RATE).inWords(), Speedup.of(crowd.inline, crowd.sparse, Metric.RATE).inWords(), MANY_CLIENTS,
-aloneLarge.inline.median(Metric.SLOWEST_COMMIT), aloneLarge.background.median(Metric.SLOWEST_COMMIT));
-}
+    String answer() {
+        return Figures.sentence(
+                "Against sparse files, zeros are %s for 1 client and %s for %s; made in the background, they take the slowest commit from %s ms to %s.",
+                Speedup.of(alone.inline, alone.sparse, Metric.RATE).inWords(),
+                Speedup.of(crowd.inline, crowd.sparse, Metric.RATE).inWords(),
+                MANY_CLIENTS,
+                aloneLarge.inline.median(Metric.SLOWEST_COMMIT),
+                aloneLarge.background.median(Metric.SLOWEST_COMMIT));
+    }
 
-@Override
-String method() {
+    @Override
+    String method() {
         return "Clients commit messages of 8 kB in a new directory, so every segment has to be made: zero-filled by the"
                 + " committer that needs it, left sparse (wal_init_zero=off), or zero-filled in the background"
                 + " (wal_preallocate=auto).";
@@ -158,7 +162,9 @@ String method() {
                     "A 64 MB fill stalls all commits for 13 s at 5 MiB/s.",
                     Figures.sentence("A fill of %s MB stalled them for %s s.", megabytes, seconds),
                     // The report is of a disk of one speed, and a disk of another neither bears it out nor refutes it.
-Verdict.ofSize(seconds, reportedSeconds, reportedSeconds) == Verdict.AGREES ? Verdict.AGREES : Verdict.CANNOT_SHOW,
+                    Verdict.ofSize(seconds, reportedSeconds, reportedSeconds) == Verdict.AGREES
+                            ? Verdict.AGREES
+                            : Verdict.CANNOT_SHOW,
                     Figures.sentence(
                             "The stall is the segment's size over the disk's speed, and this disk took zeros at %s MiB/s.",
                             megabytes / seconds));

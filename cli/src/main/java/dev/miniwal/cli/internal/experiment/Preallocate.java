@@ -51,14 +51,21 @@ final class Preallocate extends Experiment {
     }
 
     @Override
-String answer() {
-String cost = testbed.isModelled() ? "this disk cannot show the cost to a checkpoint"
-: Figures.sentence("%s take a checkpoint from %s ms to %s", longFuture.label(), noFuture.median(Metric.CHECKPOINT), longFuture.median(Metric.CHECKPOINT));
-return Figures.sentence("After the call the load is %s, and counting the call %s; %s.", Speedup.of(zerosAhead, zerosInline, Metric.LOAD).inWords(), Speedup.of(zerosAhead, zerosInline, Metric.TOTAL).inWords(), cost);
-}
+    String answer() {
+        String cost = testbed.isModelled()
+                ? "this disk cannot show the cost to a checkpoint"
+                : Figures.sentence(
+                        "%s take a checkpoint from %s ms to %s",
+                        longFuture.label(), noFuture.median(Metric.CHECKPOINT), longFuture.median(Metric.CHECKPOINT));
+        return Figures.sentence(
+                "After the call the load is %s, and counting the call %s; %s.",
+                Speedup.of(zerosAhead, zerosInline, Metric.LOAD).inWords(),
+                Speedup.of(zerosAhead, zerosInline, Metric.TOTAL).inWords(),
+                cost);
+    }
 
-@Override
-String method() {
+    @Override
+    String method() {
         return "One transaction logs " + LOAD_SEGMENTS * segmentMegabytes + " MB of messages, with and without the call"
                 + " before it. For the checkpoints, empty files stand in for future segments, since a checkpoint reads"
                 + " only their names.";

@@ -33,12 +33,14 @@ final class Recycle extends Experiment {
 
     private boolean canEvict = true;
 
-Recycle(Testbed testbed, int segmentMegabytes) {
+    Recycle(Testbed testbed, int segmentMegabytes) {
         super(testbed, segmentMegabytes);
         if (!testbed.copiesOnWrite()) {
-notes.add("The case for wal_recycle=off is made on copy-on-write, which this disk is not. Try --disk copy-on-write.");
-}
-if (cache.isEmpty()) { notes.add("Old segments out of the page cache are left out: "
+            notes.add(
+                    "The case for wal_recycle=off is made on copy-on-write, which this disk is not. Try --disk copy-on-write.");
+        }
+        if (cache.isEmpty()) {
+            notes.add("Old segments out of the page cache are left out: "
                     + (testbed.isModelled() ? "the model has no cache." : "evicting them needs calls that Linux has."));
         }
     }
@@ -49,13 +51,15 @@ if (cache.isEmpty()) { notes.add("Old segments out of the page cache are left ou
     }
 
     @Override
-String answer() {
-return "Without recycling the work is " + warm.withoutRecycling().inWords()
-+ (cache.isPresent() && canEvict ? ", and " + cold.withoutRecycling().inWords() + " once old segments have left the cache." : "; this disk cannot show what leaving the cache does.");
-}
+    String answer() {
+        return "Without recycling the work is " + warm.withoutRecycling().inWords()
+                + (cache.isPresent() && canEvict
+                        ? ", and " + cold.withoutRecycling().inWords() + " once old segments have left the cache."
+                        : "; this disk cannot show what leaving the cache does.");
+    }
 
-@Override
-String method() {
+    @Override
+    String method() {
         return "A checkpoint recycles or deletes " + SEGMENTS + " full segments of " + segmentMegabytes
                 + " MB. Then one"
                 + " client writes as much again in commits of 8 kB, and makes any segment that is missing. The total"
@@ -87,7 +91,9 @@ String method() {
                 Finding.NOT_REPORTED,
                 Figures.sentence(
                         "%s ms against %s: %s.",
-                        cold.recycled.median(Metric.TOTAL), warm.recycled.median(Metric.TOTAL), speedup), canEvict ? Verdict.of(speedup) : Verdict.CANNOT_SHOW, Figures.sentence(
+                        cold.recycled.median(Metric.TOTAL), warm.recycled.median(Metric.TOTAL), speedup),
+                canEvict ? Verdict.of(speedup) : Verdict.CANNOT_SHOW,
+                Figures.sentence(
                         "The kernel held %s%% of the evicted ones, and %s%% of the others. The log is written in whole"
                                 + " pages of 8 kB, so only a file system with larger blocks must read before it writes.",
                         cold.recycled.median(Metric.CACHED), warm.recycled.median(Metric.CACHED)));
@@ -136,7 +142,7 @@ String method() {
                     .with(Metric.MEDIAN_COMMIT, load.latency(0.5));
             if (evict && cachedShare.orElseThrow() > 0.5) {
                 canEvict = false;
-notes.add("This file system kept the evicted segments in the page cache, so eviction was not tested.");
+                notes.add("This file system kept the evicted segments in the page cache, so eviction was not tested.");
             }
             cachedShare.ifPresent(share -> sample.with(Metric.CACHED, 100 * share));
             return traffic.addTo(sample);
@@ -159,18 +165,24 @@ notes.add("This file system kept the evicted segments in the page cache, so evic
         }
 
         /** Recycling is held against the better way to do without it. */
-private Variant best() { return zeros.median(Metric.TOTAL) < sparse.median(Metric.TOTAL) ? zeros : sparse; }
+        private Variant best() {
+            return zeros.median(Metric.TOTAL) < sparse.median(Metric.TOTAL) ? zeros : sparse;
+        }
 
-Speedup withoutRecycling() { return Speedup.of(best(), recycled, Metric.TOTAL); }
+        Speedup withoutRecycling() {
+            return Speedup.of(best(), recycled, Metric.TOTAL);
+        }
 
-private Verdict verdict(Speedup speedup) {
-if (!testbed.copiesOnWrite() || (evict && !canEvict)) { return Verdict.CANNOT_SHOW; }
-return Verdict.of(speedup) == Verdict.FASTER ? Verdict.AGREES : Verdict.of(speedup, 1);
-}
+        private Verdict verdict(Speedup speedup) {
+            if (!testbed.copiesOnWrite() || (evict && !canEvict)) {
+                return Verdict.CANNOT_SHOW;
+            }
+            return Verdict.of(speedup) == Verdict.FASTER ? Verdict.AGREES : Verdict.of(speedup, 1);
+        }
 
-Finding offAgainstOn() {
-Variant off = best();
-Speedup speedup = withoutRecycling();
+        Finding offAgainstOn() {
+            Variant off = best();
+            Speedup speedup = withoutRecycling();
             return new Finding(
                     "wal_recycle off against on, old segments " + where(),
                     "No loss with it off, on a copy-on-write file system.",

@@ -39,12 +39,17 @@ final class RecycleBatch extends Experiment {
     }
 
     @Override
-String answer() {
-return Figures.sentence("With one sync it is %s: %s ms against %s for %s segments.", Speedup.of(batched, oneByOne, Metric.RECYCLING).inWords(), batched.median(Metric.RECYCLING), oneByOne.median(Metric.RECYCLING), SEGMENTS);
-}
+    String answer() {
+        return Figures.sentence(
+                "With one sync it is %s: %s ms against %s for %s segments.",
+                Speedup.of(batched, oneByOne, Metric.RECYCLING).inWords(),
+                batched.median(Metric.RECYCLING),
+                oneByOne.median(Metric.RECYCLING),
+                SEGMENTS);
+    }
 
-@Override
-String method() {
+    @Override
+    String method() {
         return SEGMENTS
                 + " segments of 1 MB are finished, and a checkpoint renames them all, with wal_recycle_batch off"
                 + " and on. Recycling is the time from the update of the control file to the checkpoint's end.";

@@ -18,6 +18,7 @@ export function showStatus(run) {
   const { frame } = run;
   for (const part of ["fates", "after-cut"]) byId("bench").classList.toggle(`hides-${part}`, run.hides(part));
   const isVeiled = run.hides("fates") || run.hides("after-cut");
+  const hasFailed = !run.free && derails(frame);
   const off = frame?.settings.disable_safeguards;
   fill(
     byId("status"),
@@ -25,13 +26,14 @@ export function showStatus(run) {
     frame && frame.directory !== "data" && el("span.badge.plain", `${frame.directory}/`),
     isVeiled ? veil(run) : stakeOf(frame),
     off && el("span.badge.warn", `Safeguard off: ${off}`),
-    el("p.notes", frame && [!run.free && derails(frame) && el("b.bad", "The scenario fails here. "), troubleOf(frame, isVeiled), notesOf(frame)]),
+    el("p.notes", hasFailed && el("b.bad", "The scenario fails here. "), frame && [troubleOf(frame, isVeiled), notesOf(frame)]),
   );
 }
 
 export function stateOf(frame) {
   const [sign, words, style] = STATES[frame?.engine.state ?? "not-started"];
-  return frame?.harm.length ? el("span.badge.bad", `${sign} ${words}, after harm`) : el(`span.badge.${style}`, `${sign} ${words}`);
+  const isHarmed = isUp(frame) && frame.harm.length > 0;
+  return el(`span.badge.${isHarmed ? "bad" : style}`, `${sign} ${words}${isHarmed ? ", harm done" : ""}`);
 }
 
 /** What stands in for a part that would answer a question before it is asked. */

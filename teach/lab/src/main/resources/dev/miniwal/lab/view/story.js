@@ -42,7 +42,7 @@ export function stepOf({ text, output, failed, standing, expected, story, backgr
     output.length > 0 && outputOf(output, failed),
     background.map((words) => el("pre.output.failed", words)),
     isUnmet && el("pre.output.unmet", `The file expects instead:\n${expected.join("\n")}`),
-    story.length > 0 && el("details.output", { open: true }, el("summary", "Why?"), el("pre", story.join("\n"))),
+    story.length > 0 && el("details.output", { open: standing === "derailed" }, el("summary", "Why?"), el("pre", story.join("\n"))),
   );
 }
 

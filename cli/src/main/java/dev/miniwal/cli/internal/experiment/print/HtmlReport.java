@@ -33,7 +33,7 @@ public final class HtmlReport {
         page.add("<title>miniwal experiment %s</title>", report.name());
         page.add("<header><code>miniwal experiment %s</code><h1>%s</h1>", report.name(), report.question());
         page.add("<p class=\"answer\">%s</p>", report.answer());
-page.add("<p class=\"disk\">%s</p><p>%s</p>", report.disk(), report.method());
+        page.add("<p class=\"disk\">%s</p><p>%s</p>", report.disk(), report.method());
         page.add("<p class=\"quiet\">%s In the charts, a bar is a median and a dot is one round.</p>", report.legend());
         report.notes().forEach(note -> page.add("<p class=\"note\">%s</p>", note));
         page.add("</header>");

@@ -35,7 +35,7 @@ public final class JsonReport {
         json.writeStringField("experiment", report.name());
         json.writeStringField("question", report.question());
         json.writeStringField("answer", report.answer());
-json.writeStringField("method", report.method());
+        json.writeStringField("method", report.method());
         json.writeStringField("disk", report.disk());
         json.writeBooleanField("modelled", report.modelled());
         json.writeNumberField("rounds", report.rounds());

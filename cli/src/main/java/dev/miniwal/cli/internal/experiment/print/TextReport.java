@@ -25,7 +25,7 @@ public final class TextReport {
     public static String of(Report report) {
         TextReport page = new TextReport();
         page.paragraph("", report.name() + ": " + report.question());
-page.paragraph("", report.answer());
+        page.paragraph("", report.answer());
         page.text.append('\n');
         page.field("Disk", report.disk());
         page.field("Method", report.method());

@@ -9,7 +9,8 @@ import java.util.List;
  */
 public record Report(
         String name,
-        String question, String answer,
+        String question,
+        String answer,
         String method,
         String disk,
         boolean modelled,

@@ -36,17 +36,17 @@ public record Speedup(double ratio, int rounds, boolean isClear) {
     }
 
     /** For an answer, which gives a ratio only if the rounds show one. */
-public String inWords() {
-return switch (Verdict.of(this)) {
-case FASTER, SLOWER -> toString();
-case NO_DIFFERENCE -> "about as fast";
-case TOO_NOISY -> "too noisy to compare";
-default -> "measured too few times to compare";
-};
-}
+    public String inWords() {
+        return switch (Verdict.of(this)) {
+            case FASTER, SLOWER -> toString();
+            case NO_DIFFERENCE -> "about as fast";
+            case TOO_NOISY -> "too noisy to compare";
+            default -> "measured too few times to compare";
+        };
+    }
 
-@Override
-public String toString() {
+    @Override
+    public String toString() {
         return Figures.round(ratio) + " times as fast";
     }
 }

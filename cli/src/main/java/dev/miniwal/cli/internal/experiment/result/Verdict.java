@@ -5,7 +5,7 @@ public enum Verdict {
     TOO_FEW_ROUNDS("Too few rounds to tell"),
     TOO_NOISY("Too noisy to tell"),
     CANNOT_SHOW("No verdict: this disk cannot show it"),
-AGREES("Agrees"),
+    AGREES("Agrees"),
     LARGER("Differs: the same way, but more"),
     SMALLER("Differs: the same way, but less"),
     OPPOSITE("Differs: the other way"),

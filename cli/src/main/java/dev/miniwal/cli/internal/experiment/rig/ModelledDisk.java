@@ -1,39 +1,45 @@
 package dev.miniwal.cli.internal.experiment.rig;
 
-import dev.miniwal.simdisk.model.Profile;
-import java.util.function.Supplier;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.experiment.result.Figures;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.CostModel;
+import dev.miniwal.simdisk.model.Profile;
 import dev.miniwal.wal.host.Environment;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** A simulated disk with a price on each operation. It serves one at a time, and the processor costs nothing. */
 public final class ModelledDisk implements Testbed {
     /** By the names that {@code --disk} takes. */
     public static final Map<String, Supplier<Testbed>> PRESETS = Map.of(
-"local-nvme", () -> new ModelledDisk(CostModel.LOCAL_NVME, Profile.STRICT),
-"network-ssd", () -> new ModelledDisk(CostModel.NETWORK_SSD, Profile.STRICT),
-"small-cloud-disk", () -> new ModelledDisk(CostModel.SMALL_CLOUD_DISK, Profile.STRICT),
-"copy-on-write", () -> new ModelledDisk(CostModel.NETWORK_SSD, Profile.COW));
+            "local-nvme", () -> new ModelledDisk(CostModel.LOCAL_NVME, Profile.STRICT),
+            "network-ssd", () -> new ModelledDisk(CostModel.NETWORK_SSD, Profile.STRICT),
+            "small-cloud-disk", () -> new ModelledDisk(CostModel.SMALL_CLOUD_DISK, Profile.STRICT),
+            "copy-on-write", () -> new ModelledDisk(CostModel.NETWORK_SSD, Profile.COW));
 
-private final CostModel costs;
-private final Profile profile;
-private long seed;
+    private final CostModel costs;
+    private final Profile profile;
+    private long seed;
 
-private ModelledDisk(CostModel costs, Profile profile) { this.costs = costs; this.profile = profile; }
+    private ModelledDisk(CostModel costs, Profile profile) {
+        this.costs = costs;
+        this.profile = profile;
+    }
 
-@Override
-public boolean copiesOnWrite() { return profile == Profile.COW; }
+    @Override
+    public boolean copiesOnWrite() {
+        return profile == Profile.COW;
+    }
 
     @Override
     public String description() {
-        return (copiesOnWrite() ? "copy-on-write on " : "") + costs + ": " + Figures.round(Figures.millis(costs.syncLatency().toNanos())) + " ms a sync, "
+        return (copiesOnWrite() ? "copy-on-write on " : "") + costs + ": "
+                + Figures.round(Figures.millis(costs.syncLatency().toNanos())) + " ms a sync, "
                 + Figures.round(Figures.mebibytes(costs.bytesPerSecond())) + " MiB/s";
     }
 

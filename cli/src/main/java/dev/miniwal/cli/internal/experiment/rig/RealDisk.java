@@ -1,6 +1,5 @@
 package dev.miniwal.cli.internal.experiment.rig;
 
-import java.util.Set;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -52,10 +52,12 @@ public final class RealDisk implements Testbed {
     }
 
     @Override
-public boolean copiesOnWrite() { return Set.of("btrfs", "zfs", "bcachefs", "apfs").contains(store.type()); }
+    public boolean copiesOnWrite() {
+        return Set.of("btrfs", "zfs", "bcachefs", "apfs").contains(store.type());
+    }
 
-@Override
-public void requireSpace(long bytes) {
+    @Override
+    public void requireSpace(long bytes) {
         long needed = bytes + SPARE_BYTES;
         long free = folder.toFile().getUsableSpace();
         if (free < needed) {

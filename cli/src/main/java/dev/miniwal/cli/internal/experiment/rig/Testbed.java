@@ -12,8 +12,8 @@ public interface Testbed extends AutoCloseable {
 
     boolean isModelled();
 
-/** Whether its file system writes every change to new blocks. */
-boolean copiesOnWrite();
+    /** Whether its file system writes every change to new blocks. */
+    boolean copiesOnWrite();
 
     /** Refuses to go on if a trial of this size would not fit. */
     void requireSpace(long bytes);

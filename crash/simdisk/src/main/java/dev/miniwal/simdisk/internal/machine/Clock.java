@@ -1,8 +1,8 @@
 package dev.miniwal.simdisk.internal.machine;
 
-import dev.miniwal.simdisk.model.Profile;
 import dev.miniwal.simdisk.internal.store.FileState;
 import dev.miniwal.simdisk.model.CostModel;
+import dev.miniwal.simdisk.model.Profile;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,10 +54,10 @@ public final class Clock {
     }
 
     /** On copy-on-write every write goes to new blocks, which the sync must record. */
-long syncNanos(FileState file, Profile profile) {
+    long syncNanos(FileState file, Profile profile) {
         CostModel model = costs;
         long transfer = Math.round(file.dirtyBytes() * 1e9 / model.bytesPerSecond());
         boolean hasMetadata = file.hasPendingMetadata() || (profile == Profile.COW && file.dirtyBytes() > 0);
-return model.syncLatency().toNanos() + transfer + (hasMetadata ? metadataNanos() : 0);
+        return model.syncLatency().toNanos() + transfer + (hasMetadata ? metadataNanos() : 0);
     }
 }

@@ -38,14 +38,14 @@ public final class Commit {
     }
 
     Commit copy() {
-Commit copy = new Commit(number, posting, life, beganAt);
-copy.returnedAt = returnedAt;
-copy.ticket = ticket;
-copy.standing = standing;
-return copy;
-}
+        Commit copy = new Commit(number, posting, life, beganAt);
+        copy.returnedAt = returnedAt;
+        copy.ticket = ticket;
+        copy.standing = standing;
+        return copy;
+    }
 
-public int number() {
+    public int number() {
         return number;
     }
 

@@ -31,16 +31,16 @@ public final class Model {
     private long clock;
 
     /** A copy that has seen the database crash. Checking by it settles nothing here. */
-public Model afterCrash() {
-Model copy = new Model();
-commits.forEach(commit -> copy.commits.add(commit.copy()));
-copy.ticketGivenTwice = ticketGivenTwice;
-copy.hasTickets = hasTickets;
-copy.life = life + 1;
-return copy;
-}
+    public Model afterCrash() {
+        Model copy = new Model();
+        commits.forEach(commit -> copy.commits.add(commit.copy()));
+        copy.ticketGivenTwice = ticketGivenTwice;
+        copy.hasTickets = hasTickets;
+        copy.life = life + 1;
+        return copy;
+    }
 
-public Commit begin(Posting posting) {
+    public Commit begin(Posting posting) {
         Commit commit = new Commit(++lastNumber, posting, life, ++clock);
         commits.add(commit);
         return commit;

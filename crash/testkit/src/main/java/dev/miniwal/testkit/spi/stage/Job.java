@@ -59,8 +59,11 @@ final class Job {
         return output;
     }
 
-    Optional<Failure> failure() { return Optional.ofNullable(failure); }
+    Optional<Failure> failure() {
+        return Optional.ofNullable(failure);
+    }
 
-Optional<Failure> unexcusedFailure() { return failure().filter(found -> found.kind() != Failure.Kind.EXCUSED);
+    Optional<Failure> unexcusedFailure() {
+        return failure().filter(found -> found.kind() != Failure.Kind.EXCUSED);
     }
 }

@@ -200,13 +200,13 @@ public final class Server {
     }
 
     /** The failures of work in the background that no step has waited for, by connection. */
-public Map<String, Failure> unseenFailures() {
-Map<String, Failure> failures = new LinkedHashMap<>();
-jobs.forEach((name, job) -> job.failure().ifPresent(failure -> failures.put(name, failure)));
-return failures;
-}
+    public Map<String, Failure> unseenFailures() {
+        Map<String, Failure> failures = new LinkedHashMap<>();
+        jobs.forEach((name, job) -> job.failure().ifPresent(failure -> failures.put(name, failure)));
+        return failures;
+    }
 
-/** Waits for all the work in the background. */
+    /** Waits for all the work in the background. */
     public void requireIdle() {
         List.copyOf(jobs.keySet()).forEach(this::awaitQuietly);
     }

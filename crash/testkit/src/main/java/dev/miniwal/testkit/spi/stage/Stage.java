@@ -38,35 +38,35 @@ public final class Stage implements AutoCloseable {
      */
     public Stage(Setup setup, Map<String, String> overrides, boolean explaining) {
         this(new World(setup, SimDisk.create(setup.seed(), setup.profile())), new Model(), overrides, explaining);
-}
+    }
 
-private Stage(World world, Model model, Map<String, String> overrides, boolean explaining) {
-this.world = world;
-this.model = model;
+    private Stage(World world, Model model, Map<String, String> overrides, boolean explaining) {
+        this.world = world;
+        this.model = model;
         this.mishaps = new Mishaps(world.disk());
         this.journal = new Journal(world.disk(), explaining);
         this.overrides = overrides;
     }
 
     /**
- * A stage on a fork of this one's disk, for trying what a crash would leave. The directory in use is the same, with
- * its settings and what its clients were told. Nothing runs there yet, and this stage notices nothing.
- */
-public Stage after(SimDisk crashed) {
-Stage fork = new Stage(new World(world.setup(), crashed), model.afterCrash(), overrides, false);
-fork.use(directory);
-fork.server().settings().putAll(server().settings());
-return fork;
-}
+     * A stage on a fork of this one's disk, for trying what a crash would leave. The directory in use is the same, with
+     * its settings and what its clients were told. Nothing runs there yet, and this stage notices nothing.
+     */
+    public Stage after(SimDisk crashed) {
+        Stage fork = new Stage(new World(world.setup(), crashed), model.afterCrash(), overrides, false);
+        fork.use(directory);
+        fork.server().settings().putAll(server().settings());
+        return fork;
+    }
 
-/** The settings that the next start of the directory in use is given. */
-public Map<String, String> givenSettings() {
-Map<String, String> given = new LinkedHashMap<>(server().settings());
-given.putAll(overrides);
-return given;
-}
+    /** The settings that the next start of the directory in use is given. */
+    public Map<String, String> givenSettings() {
+        Map<String, String> given = new LinkedHashMap<>(server().settings());
+        given.putAll(overrides);
+        return given;
+    }
 
-public World world() {
+    public World world() {
         return world;
     }
 

@@ -19,7 +19,9 @@ public final class World {
     private final Environment environment;
     private final Crew crew;
 
-    World(Setup setup, SimDisk disk) { this.setup = setup; this.disk = disk;
+    World(Setup setup, SimDisk disk) {
+        this.setup = setup;
+        this.disk = disk;
         this.environment = Environment.seeded(setup.seed());
         this.crew = new Crew(scheduler());
         disk.beforeEachOperation(scheduler()::sleep);

@@ -28,10 +28,10 @@ public record Outcome(List<String> lines, @Nullable Failure failure) {
     }
 
     public static Outcome of(Failure failure) {
-return new Outcome(failure.lines().stream().map(DiskErrors::shorten).toList(), failure);
-}
+        return new Outcome(failure.lines().stream().map(DiskErrors::shorten).toList(), failure);
+    }
 
-/** The failure, unless one of the scenario's own faults explains it. */
+    /** The failure, unless one of the scenario's own faults explains it. */
     public Optional<Failure> surprise() {
         return Optional.ofNullable(failure).filter(found -> found.kind() != Failure.Kind.EXCUSED);
     }

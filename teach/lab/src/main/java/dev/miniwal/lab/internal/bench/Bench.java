@@ -1,11 +1,11 @@
 package dev.miniwal.lab.internal.bench;
 
-import java.util.Map;
 import dev.miniwal.lab.internal.view.Frame;
 import dev.miniwal.lab.internal.view.RecordPage;
 import dev.miniwal.lab.spi.Limits;
 import dev.miniwal.testkit.spi.scenario.Entry;
 import dev.miniwal.testkit.spi.stage.Setup;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;

@@ -19,7 +19,7 @@ public final class Benches implements AutoCloseable {
     }
 
     /** The overrides are settings that win over those of the steps. */
-public synchronized Bench open(Setup setup, Map<String, String> overrides) {
+    public synchronized Bench open(Setup setup, Map<String, String> overrides) {
         byLastUse.values().removeIf(Bench::isClosed);
         if (byLastUse.size() >= limits.benches()) {
             close(byLastUse.keySet().iterator().next());

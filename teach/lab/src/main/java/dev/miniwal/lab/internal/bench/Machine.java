@@ -27,7 +27,8 @@ final class Machine implements AutoCloseable {
     private final Set<Server> servers = new CopyOnWriteArraySet<>();
     private final List<Past> past = new CopyOnWriteArrayList<>();
 
-    Machine(Setup setup, Map<String, String> overrides, Limits limits) { stage = new Stage(setup, overrides, true);
+    Machine(Setup setup, Map<String, String> overrides, Limits limits) {
+        stage = new Stage(setup, overrides, true);
         camera = new Camera(stage);
         allowance = new DiskAllowance(stage.world().disk(), limits);
     }

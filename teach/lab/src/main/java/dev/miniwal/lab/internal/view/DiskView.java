@@ -30,16 +30,14 @@ public record DiskView(
                 return new Reach(null, false, String.valueOf(elsewhere.getMessage()));
             }
         }
-
-
     }
 
     /** A log that ends with a segment needs no file after it, so the reader's "missing" would alarm for nothing. */
-static String plainly(String endReason) {
-return endReason.replace("the segment is missing", "there is no file for the next segment");
-}
+    static String plainly(String endReason) {
+        return endReason.replace("the segment is missing", "there is no file for the next segment");
+    }
 
-/** Null if the path is no data directory: not yet, or no longer. */
+    /** Null if the path is no data directory: not yet, or no longer. */
     static @Nullable DiskView of(Path path) {
         DataDirectory directory = DataDirectory.at(path);
         try {

@@ -18,23 +18,41 @@ import org.jspecify.annotations.Nullable;
  * @param pendingSettings those that will differ from its next start on
  * @param faultPending whether a fault is set that could still strike
  */
-public record Frame(StepView step, String directory, EngineView engine, @Nullable DiskView seen, @Nullable DiskView afterCut,
-Map<String, String> renames, List<Tail.Run> tail, Fates commits, List<String> harm, @Nullable Recovery recovery, List<Latency> latencies,
-Excerpt<OperationView> operations, Map<String, String> settings, Map<String, String> pendingSettings, boolean faultPending) {
-/**
- * A replay.
- *
- * @param failure why the database did not start
- * @param stoppedBecause the check that ended the log, if it is known
- * @param commits what became of the commits from before the crash
- * @param losses what the power cut before it undid, in words
- */
-public record Recovery(Excerpt<RecordView> records, @Nullable String failure, String stoppedBecause, Fates commits, List<String> losses) {}
+public record Frame(
+        StepView step,
+        String directory,
+        EngineView engine,
+        @Nullable DiskView seen,
+        @Nullable DiskView afterCut,
+        Map<String, String> renames,
+        List<Tail.Run> tail,
+        Fates commits,
+        List<String> harm,
+        @Nullable Recovery recovery,
+        List<Latency> latencies,
+        Excerpt<OperationView> operations,
+        Map<String, String> settings,
+        Map<String, String> pendingSettings,
+        boolean faultPending) {
+    /**
+     * A replay.
+     *
+     * @param failure why the database did not start
+     * @param stoppedBecause the check that ended the log, if it is known
+     * @param commits what became of the commits from before the crash
+     * @param losses what the power cut before it undid, in words
+     */
+    public record Recovery(
+            Excerpt<RecordView> records,
+            @Nullable String failure,
+            String stoppedBecause,
+            Fates commits,
+            List<String> losses) {}
 
-/**
- * The modelled time that the disk worked from a COMMIT record to the commit's return, as {@code time} counts it.
- *
- * @param stalled whether a committer had to make a segment meanwhile
- */
-public record Latency(String owner, long nanos, boolean synchronous, boolean stalled) {}
+    /**
+     * The modelled time that the disk worked from a COMMIT record to the commit's return, as {@code time} counts it.
+     *
+     * @param stalled whether a committer had to make a segment meanwhile
+     */
+    public record Latency(String owner, long nanos, boolean synchronous, boolean stalled) {}
 }

@@ -1,9 +1,5 @@
 package dev.miniwal.lab.internal.view;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.util.stream.Stream;
 import dev.miniwal.database.spi.TableRecords;
 import dev.miniwal.engine.ControlInfo;
 import dev.miniwal.engine.DataDirectory;
@@ -16,9 +12,13 @@ import dev.miniwal.wal.spi.format.LogLayout;
 import dev.miniwal.wal.spi.read.DirectorySource;
 import dev.miniwal.wal.spi.read.LogReader;
 import dev.miniwal.wal.spi.read.SegmentSource;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,8 +40,8 @@ public record RecordPage(List<Item> records, @Nullable Long next, String endReas
         try (SegmentSource source = new DirectorySource(host.disk(), directory.resolve("pg_wal"))) {
             LogReader reader = new LogReader(source, identity);
             long wanted = identity.layout().segmentOf(fromLsn);
-long first = firstSegmentFrom(directory, identity, wanted);
-reader.seekFirstRecordFrom(first == wanted ? fromLsn : first * control.segmentSize());
+            long first = firstSegmentFrom(directory, identity, wanted);
+            reader.seekFirstRecordFrom(first == wanted ? fromLsn : first * control.segmentSize());
             List<Item> items = new ArrayList<>();
             for (LogRecord record = reader.next(); record != null; record = reader.next()) {
                 if (items.size() == MOST_RECORDS) {
@@ -49,15 +49,20 @@ reader.seekFirstRecordFrom(first == wanted ? fromLsn : first * control.segmentSi
                 }
                 items.add(new Item(RecordView.of(record), RecordPart.of(TableRecords.describe(record))));
             }
-            return new RecordPage(items, null, DiskView.plainly(reader.end().reason())); } }
+            return new RecordPage(items, null, DiskView.plainly(reader.end().reason()));
+        }
+    }
 
-private static long firstSegmentFrom(Path directory, LogIdentity log, long wanted) {
-try (Stream<Path> files = Files.list(directory.resolve("pg_wal"))) {
-return files.map(file -> String.valueOf(file.getFileName()))
-.filter(name -> LogLayout.isSegmentOrPartial(name) && LogLayout.timelineOf(name) == log.timeline())
-.mapToLong(log.layout()::segmentOf).filter(segment -> segment >= wanted).min().orElse(wanted);
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
-}
+    private static long firstSegmentFrom(Path directory, LogIdentity log, long wanted) {
+        try (Stream<Path> files = Files.list(directory.resolve("pg_wal"))) {
+            return files.map(file -> String.valueOf(file.getFileName()))
+                    .filter(name -> LogLayout.isSegmentOrPartial(name) && LogLayout.timelineOf(name) == log.timeline())
+                    .mapToLong(log.layout()::segmentOf)
+                    .filter(segment -> segment >= wanted)
+                    .min()
+                    .orElse(wanted);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 }

@@ -1,11 +1,11 @@
 package dev.miniwal.lab.internal.view;
 
-import dev.miniwal.engine.settings.SettingException;
-import org.jspecify.annotations.Nullable;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Setting;
+import dev.miniwal.engine.settings.SettingException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A setting that the page offers, with the values worth trying. */
 public record Switch(String name, String description, List<String> choices) {
@@ -25,16 +25,22 @@ public record Switch(String name, String description, List<String> choices) {
             .toList();
 
     /** A value as {@code SHOW} would print it, or the default for none. A bad value stays as it was written. */
-static String show(String name, @Nullable String text) {
-return show(Setting.find(name, EngineSettings.ALL), text);
-}
+    static String show(String name, @Nullable String text) {
+        return show(Setting.find(name, EngineSettings.ALL), text);
+    }
 
-private static <T> String show(Setting<T> setting, @Nullable String text) {
-if (text == null) { return setting.show(setting.defaultValue()); }
-try { return setting.show(setting.parse(text)); } catch (SettingException bad) { return text; }
-}
+    private static <T> String show(Setting<T> setting, @Nullable String text) {
+        if (text == null) {
+            return setting.show(setting.defaultValue());
+        }
+        try {
+            return setting.show(setting.parse(text));
+        } catch (SettingException bad) {
+            return text;
+        }
+    }
 
-private static Switch of(String name, String... choices) {
+    private static Switch of(String name, String... choices) {
         return new Switch(name, Setting.find(name, EngineSettings.ALL).description(), List.of(choices));
     }
 }

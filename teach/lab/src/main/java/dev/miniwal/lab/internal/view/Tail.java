@@ -1,23 +1,21 @@
 package dev.miniwal.lab.internal.view;
 
 import dev.miniwal.lab.internal.fate.Progress;
-import java.util.Optional;
-import java.util.function.LongFunction;
-import java.util.function.BiPredicate;
 import dev.miniwal.storage.spi.DescribedRecord;
 import dev.miniwal.wal.spi.format.RecordKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /** The last records of a log, those that are only in memory too. */
 public final class Tail {
     private static final int MOST_RECORDS = 2000;
     private static final int MOST_RUNS = 16;
-
-
 
     /**
      * Neighbouring records that differ only in position.
@@ -47,13 +45,16 @@ public final class Tail {
     }
 
     /** {@code placeOf} takes a record's end, and is empty if it is gone. {@code survives} takes its start and end. */
-List<Run> runs(LongFunction<Optional<Progress.Place>> placeOf, BiPredicate<Long, Long> survives) {
-List<Run> runs = new ArrayList<>();
-for (Entry entry : entries.values()) {
-Optional<Progress.Place> place = placeOf.apply(entry.end);
-if (place.isEmpty()) { continue; }
-Run run = new Run(entry.start, 1, entry.type, entry.owner, place.get(), survives.test(entry.start, entry.end));
-if (!runs.isEmpty() && runs.get(runs.size() - 1).isContinuedBy(run)) {
+    List<Run> runs(LongFunction<Optional<Progress.Place>> placeOf, BiPredicate<Long, Long> survives) {
+        List<Run> runs = new ArrayList<>();
+        for (Entry entry : entries.values()) {
+            Optional<Progress.Place> place = placeOf.apply(entry.end);
+            if (place.isEmpty()) {
+                continue;
+            }
+            Run run = new Run(
+                    entry.start, 1, entry.type, entry.owner, place.get(), survives.test(entry.start, entry.end));
+            if (!runs.isEmpty() && runs.get(runs.size() - 1).isContinuedBy(run)) {
                 Run last = runs.remove(runs.size() - 1);
                 run = new Run(last.start, last.count + 1, run.type, run.owner, run.place, run.survives);
             }

@@ -26,11 +26,13 @@ public final class Lessons {
     private static final Pattern FILE_NAME = Pattern.compile("(\\d\\d)-(.+)" + Pattern.quote(SUFFIX));
 
     /** The lessons that lead to the rename frontier, and explain the words that they take from the others. */
-private static final List<Integer> SHORT_PATH = List.of(1, 4, 5, 8, 11);
+    private static final List<Integer> SHORT_PATH = List.of(1, 4, 5, 8, 11);
 
-private Lessons() {}
+    private Lessons() {}
 
-public static boolean isOnShortPath(Lesson lesson) { return SHORT_PATH.contains(lesson.number()); }
+    public static boolean isOnShortPath(Lesson lesson) {
+        return SHORT_PATH.contains(lesson.number());
+    }
 
     /** Every lesson, in order. It is synchronized because a jar can be open as a file system only once at a time. */
     public static synchronized List<Lesson> all() {
@@ -62,11 +64,15 @@ public static boolean isOnShortPath(Lesson lesson) { return SHORT_PATH.contains(
     }
 
     /** The next lesson of the short path, if a scenario is on it. */
-public static Optional<Lesson> afterOnShortPath(ScenarioFile scenario) {
-return all().stream().filter(Lessons::isOnShortPath).dropWhile(lesson -> !lesson.scenario().lines().equals(scenario.lines())).skip(1).findFirst();
-}
+    public static Optional<Lesson> afterOnShortPath(ScenarioFile scenario) {
+        return all().stream()
+                .filter(Lessons::isOnShortPath)
+                .dropWhile(lesson -> !lesson.scenario().lines().equals(scenario.lines()))
+                .skip(1)
+                .findFirst();
+    }
 
-private static List<Lesson> readAll(Path folder) throws IOException {
+    private static List<Lesson> readAll(Path folder) throws IOException {
         List<Lesson> lessons = new ArrayList<>();
         try (Stream<Path> files = Files.list(folder)) {
             for (Path file : files.sorted().toList()) {

@@ -1,18 +1,18 @@
 package dev.miniwal.lab.spi.web;
 
-import dev.miniwal.lab.spi.lesson.Cue;
-import dev.miniwal.testkit.spi.step.ServerSteps;
-import dev.miniwal.testkit.spi.step.Step;
 import dev.miniwal.lab.internal.bench.Bench;
 import dev.miniwal.lab.internal.bench.Benches;
 import dev.miniwal.lab.internal.bench.LimitException;
 import dev.miniwal.lab.internal.view.Switch;
+import dev.miniwal.lab.spi.lesson.Cue;
 import dev.miniwal.lab.spi.lesson.Lesson;
 import dev.miniwal.lab.spi.lesson.Lessons;
 import dev.miniwal.testkit.spi.scenario.Entry;
 import dev.miniwal.testkit.spi.scenario.ScenarioException;
 import dev.miniwal.testkit.spi.scenario.ScenarioFile;
+import dev.miniwal.testkit.spi.step.ServerSteps;
 import dev.miniwal.testkit.spi.step.SetupSteps;
+import dev.miniwal.testkit.spi.step.Step;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.WalException;
 import java.io.IOException;
@@ -42,17 +42,29 @@ final class Api {
 
     private static Map<String, Object> describe(Lesson lesson) {
         String text = String.join("\n", lesson.scenario().lines());
-        return Map.of("number", lesson.number(), "title", lesson.title(), "text", text, "onShortPath", Lessons.isOnShortPath(lesson));
+        return Map.of(
+                "number",
+                lesson.number(),
+                "title",
+                lesson.title(),
+                "text",
+                text,
+                "onShortPath",
+                Lessons.isOnShortPath(lesson));
     }
 
     /** Plays a whole scenario on a new bench, with one switch held to a value from its first step on. */
-void openWith(Call call, String name, String value) throws IOException, InterruptedException {
-Optional<String> mistake = KnownSettings.mistakeIn(name, value);
-if (mistake.isPresent()) { problem(call, mistake.get()); } else { open(call, Map.of(name, value)); }
-}
+    void openWith(Call call, String name, String value) throws IOException, InterruptedException {
+        Optional<String> mistake = KnownSettings.mistakeIn(name, value);
+        if (mistake.isPresent()) {
+            problem(call, mistake.get());
+        } else {
+            open(call, Map.of(name, value));
+        }
+    }
 
-/** Plays a whole scenario on a new bench. */
-void open(Call call, Map<String, String> overrides) throws IOException, InterruptedException {
+    /** Plays a whole scenario on a new bench. */
+    void open(Call call, Map<String, String> overrides) throws IOException, InterruptedException {
         ScenarioFile scenario;
         try {
             scenario = ScenarioFile.parse("line", call.text());
@@ -63,7 +75,17 @@ void open(Call call, Map<String, String> overrides) throws IOException, Interrup
         Bench bench = benches.open(SetupSteps.setupOf(scenario.steps()), overrides);
         call.send(Map.of(
                 "opened",
-                Map.of("bench", bench.id(), "steps", scenario.entries().size(), "cues", Cue.allOf(scenario), "text", String.join("\n", scenario.lines()), "closing", scenario.closingProse())));
+                Map.of(
+                        "bench",
+                        bench.id(),
+                        "steps",
+                        scenario.entries().size(),
+                        "cues",
+                        Cue.allOf(scenario),
+                        "text",
+                        String.join("\n", scenario.lines()),
+                        "closing",
+                        scenario.closingProse())));
         play(call, bench, scenario.entries());
     }
 
@@ -77,8 +99,12 @@ void open(Call call, Map<String, String> overrides) throws IOException, Interrup
             problem(call, String.valueOf(mistake.getMessage()).replaceFirst(":\\d+:\\d+", "That is not a step"));
             return;
         }
-        Optional<String> mistake = steps.steps().stream().flatMap(step -> mistakeIn(step).stream()).findFirst();
-if (mistake.isPresent()) { problem(call, mistake.get()); return; }
+        Optional<String> mistake =
+                steps.steps().stream().flatMap(step -> mistakeIn(step).stream()).findFirst();
+        if (mistake.isPresent()) {
+            problem(call, mistake.get());
+            return;
+        }
         Optional<Bench> bench = benches.find(id).filter(found -> found.stepsPlayed() == played);
         if (bench.isPresent()) {
             play(call, bench.get(), steps.entries());
@@ -88,14 +114,15 @@ if (mistake.isPresent()) { problem(call, mistake.get()); return; }
     }
 
     private static Optional<String> mistakeIn(Step step) {
-if (step instanceof ServerSteps.Assign assign) {
-return KnownSettings.mistakeIn(assign.name(), assign.value()).map(words -> "That was not set: " + words);
-}
-return step instanceof SetupSteps.Choice && !(step instanceof SetupSteps.DiskProfile)
-? Optional.of("The seed and the size of segments are chosen before the first step.") : Optional.empty();
-}
+        if (step instanceof ServerSteps.Assign assign) {
+            return KnownSettings.mistakeIn(assign.name(), assign.value()).map(words -> "That was not set: " + words);
+        }
+        return step instanceof SetupSteps.Choice && !(step instanceof SetupSteps.DiskProfile)
+                ? Optional.of("The seed and the size of segments are chosen before the first step.")
+                : Optional.empty();
+    }
 
-private static void play(Call call, Bench bench, List<Entry> entries) throws IOException, InterruptedException {
+    private static void play(Call call, Bench bench, List<Entry> entries) throws IOException, InterruptedException {
         try {
             for (Entry entry : entries) {
                 call.send(Map.of("frame", bench.play(entry)));

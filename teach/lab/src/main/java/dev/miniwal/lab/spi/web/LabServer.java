@@ -67,7 +67,9 @@ public final class LabServer implements AutoCloseable {
                 new Route("GET /api/catalogue", (call, path) -> api.catalogue(call)),
                 new Route("GET /api/alive", (call, path) -> call.send(Map.of("alive", true))),
                 new Route("POST /api/benches", (call, path) -> api.open(call, Map.of())),
-new Route("POST /api/benches/with/([a-z_]+)=([\\w,]*)", (call, path) -> api.openWith(call, path.group(1), path.group(2))),
+                new Route(
+                        "POST /api/benches/with/([a-z_]+)=([\\w,]*)",
+                        (call, path) -> api.openWith(call, path.group(1), path.group(2))),
                 new Route(
                         "POST /api/benches/([\\w-]+)/steps/(\\d{1,9})",
                         (call, path) -> api.extend(call, path.group(1), Integer.parseInt(path.group(2)))),

@@ -1,17 +1,17 @@
 package dev.miniwal.lab.internal.bench;
 
-import dev.miniwal.lab.internal.fate.Progress;
-import dev.miniwal.lab.internal.view.StepView;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.miniwal.lab.internal.view.EngineView.State;
-import dev.miniwal.lab.internal.fate.Fates;
 import dev.miniwal.lab.internal.fate.Commit;
+import dev.miniwal.lab.internal.fate.Fates;
+import dev.miniwal.lab.internal.fate.Progress;
+import dev.miniwal.lab.internal.view.EngineView.State;
 import dev.miniwal.lab.internal.view.Frame;
 import dev.miniwal.lab.internal.view.RecordPage;
 import dev.miniwal.lab.internal.view.SegmentView;
+import dev.miniwal.lab.internal.view.StepView;
 import dev.miniwal.lab.internal.view.Tail;
 import dev.miniwal.lab.spi.Limits;
 import dev.miniwal.lab.spi.lesson.Lessons;
@@ -99,7 +99,8 @@ class BenchTest {
         assertThat(play("recover").recovery().commits().latest())
                 .extracting(Fates.Fate::owner, Fates.Fate::told, Fates.Fate::end)
                 .containsExactly(
-                        tuple("bob", Commit.Told.RETURNED_EARLY, Fates.End.LOST), tuple("ledger", Commit.Told.ACKNOWLEDGED, Fates.End.KEPT));
+                        tuple("bob", Commit.Told.RETURNED_EARLY, Fates.End.LOST),
+                        tuple("ledger", Commit.Told.ACKNOWLEDGED, Fates.End.KEPT));
     }
 
     @Test
@@ -118,38 +119,54 @@ class BenchTest {
     }
 
     @Test
-void theSwitchesAreThoseThatRunAndNotThoseAskedFor() throws InterruptedException {
-Frame asked = play("set disable_safeguards = rename_frontier", "start", "set disable_safeguards = ''");
-assertThat(asked.settings()).containsEntry("disable_safeguards", "rename_frontier");
-assertThat(asked.pendingSettings()).isEqualTo(Map.of("disable_safeguards", ""));
-Frame restarted = play("stop", "start");
-assertThat(restarted.settings()).containsEntry("disable_safeguards", "");
-assertThat(restarted.pendingSettings()).isEmpty();
-}
+    void theSwitchesAreThoseThatRunAndNotThoseAskedFor() throws InterruptedException {
+        Frame asked = play("set disable_safeguards = rename_frontier", "start", "set disable_safeguards = ''");
+        assertThat(asked.settings()).containsEntry("disable_safeguards", "rename_frontier");
+        assertThat(asked.pendingSettings()).isEqualTo(Map.of("disable_safeguards", ""));
+        Frame restarted = play("stop", "start");
+        assertThat(restarted.settings()).containsEntry("disable_safeguards", "");
+        assertThat(restarted.pendingSettings()).isEmpty();
+    }
 
-@Test
-void aFailureInTheBackgroundShowsOnce() throws InterruptedException {
-assertThat(play("bob> select 1 / 0 &", "wait 1s").step().background()).singleElement().asString().startsWith("bob failed in the background").contains("22012");
-assertThat(play("wait 1s").step().background()).isEmpty();
-}
+    @Test
+    void aFailureInTheBackgroundShowsOnce() throws InterruptedException {
+        assertThat(play("bob> select 1 / 0 &", "wait 1s").step().background())
+                .singleElement()
+                .asString()
+                .startsWith("bob failed in the background")
+                .contains("22012");
+        assertThat(play("wait 1s").step().background()).isEmpty();
+    }
 
-@Test
-void aMistakeInSqlIsNoHarm() throws InterruptedException {
-assertThat(play("bob> select * from nowhere", "bob puts row 1 of 1 bytes").harm()).isEmpty();
-}
+    @Test
+    void aMistakeInSqlIsNoHarm() throws InterruptedException {
+        assertThat(play("bob> select * from nowhere", "bob puts row 1 of 1 bytes")
+                        .harm())
+                .isEmpty();
+    }
 
-/** Each update hides the one before it, so only undoing them in turn finds all three. */
-@Test
-void everyCommitThatTheTablesLackIsLostThoughTheLogHasIt() throws InterruptedException {
-Frame frame = play("set disable_safeguards = sync_before_replay", "set full_page_writes = off",
-"a> create table t (n int)", "a> insert into t values (0)", "a> checkpoint",
-"a> update t set n = 1", "a> update t set n = 2", "a> update t set n = 3",
-"fail the next sync of base/16384", "a> checkpoint", "recover");
-assertThat(frame.commits().latest()).extracting(Fates.Fate::end).containsExactly(Fates.End.LOST, Fates.End.LOST, Fates.End.LOST, Fates.End.KEPT, Fates.End.KEPT);
-}
+    /** Each update hides the one before it, so only undoing them in turn finds all three. */
+    @Test
+    void everyCommitThatTheTablesLackIsLostThoughTheLogHasIt() throws InterruptedException {
+        Frame frame = play(
+                "set disable_safeguards = sync_before_replay",
+                "set full_page_writes = off",
+                "a> create table t (n int)",
+                "a> insert into t values (0)",
+                "a> checkpoint",
+                "a> update t set n = 1",
+                "a> update t set n = 2",
+                "a> update t set n = 3",
+                "fail the next sync of base/16384",
+                "a> checkpoint",
+                "recover");
+        assertThat(frame.commits().latest())
+                .extracting(Fates.Fate::end)
+                .containsExactly(Fates.End.LOST, Fates.End.LOST, Fates.End.LOST, Fates.End.KEPT, Fates.End.KEPT);
+    }
 
-@Test
-void aCommitThatMakesItsSegmentIsMarkedAsStalled() throws InterruptedException {
+    @Test
+    void aCommitThatMakesItsSegmentIsMarkedAsStalled() throws InterruptedException {
         Frame quick = play(
                 "disk speed small-cloud-disk",
                 "set wal_preallocate = off",
@@ -172,7 +189,10 @@ void aCommitThatMakesItsSegmentIsMarkedAsStalled() throws InterruptedException {
                 "bob> checkpoint");
         assertThat(last.seen().files()).map(SegmentView::segment).doesNotContain(1L);
 
-        RecordPage page = bench.records(0, 1, 1 << 20);
+        RecordPage now = bench.records(2, 1, 1 << 20);
+assertThat(now.records()).as("those after a segment that is gone").isNotEmpty();
+assertThat(now.endReason()).doesNotContain("missing");
+RecordPage page = bench.records(0, 1, 1 << 20);
 
         assertThat(page.records()).map(item -> item.line().type()).endsWith("MESSAGE", "COMMIT");
         assertThat(page.records())

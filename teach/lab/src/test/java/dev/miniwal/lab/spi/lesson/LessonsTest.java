@@ -1,8 +1,8 @@
 package dev.miniwal.lab.spi.lesson;
 
-import dev.miniwal.testkit.spi.scenario.Entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.miniwal.testkit.spi.scenario.Entry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -43,36 +43,50 @@ class LessonsTest {
     }
 
     /** The lab's forecast would answer a question about the very next crash, and would have for some steps. */
-@Test
-void noQuestionAboutACrashIsAnsweredBeforeItIsAsked() {
-for (Lesson lesson : lessons) {
-List<Entry> entries = lesson.scenario().entries();
-List<Cue> cues = Cue.allOf(lesson.scenario());
-for (int place = 1; place < entries.size(); place++) {
-Entry entry = entries.get(place);
-if (entry.prose().contains("**Predict.**") && entry.step().toString().matches("kill|cut power,.*|recover|.* as synced")) {
-assertThat(cues.subList(place - 1, place + 1)).as("lesson %d, step %d", lesson.number(), place).noneMatch(cue -> cue.hidden().isEmpty());
-assertThat(cues.get(place + 1).hidden()).doesNotContain("fates", "after-cut");
-}
-}
-}
-}
+    @Test
+    void noQuestionAboutACrashIsAnsweredBeforeItIsAsked() {
+        for (Lesson lesson : lessons) {
+            List<Entry> entries = lesson.scenario().entries();
+            List<Cue> cues = Cue.allOf(lesson.scenario());
+            for (int place = 1; place < entries.size(); place++) {
+                Entry entry = entries.get(place);
+                if (entry.prose().contains("**Predict.**")
+                        && entry.step().toString().matches("kill|cut power,.*|recover|.* as synced")) {
+                    assertThat(cues.subList(place - 1, place + 1))
+                            .as("lesson %d, step %d", lesson.number(), place)
+                            .noneMatch(cue -> cue.hidden().isEmpty());
+                    assertThat(cues.get(place + 1).hidden()).doesNotContain("fates", "after-cut");
+                }
+            }
+        }
+    }
 
-@Test
-void everyCommentIsACueThatThePageKnows() {
-assertThat(lessons).flatMap(lesson -> lesson.scenario().lines()).filteredOn(line -> line.contains("<!--")).isNotEmpty()
-.allMatch(line -> line.matches("<!-- (hide: (fates|after-cut|trace)|tab: (Disk trace|Commits|Records|Latency)) -->"));
-assertThat(Cue.strip("One.\n\n<!-- tab: Latency -->\n\nTwo.\n\n<!-- hide: fates -->")).isEqualTo("One.\n\nTwo.");
+    @Test
+    void everyCommentIsACueThatThePageKnows() {
+        assertThat(lessons)
+                .flatMap(lesson -> lesson.scenario().lines())
+                .filteredOn(line -> line.contains("<!--"))
+                .isNotEmpty()
+                .allMatch(line -> line.matches(
+                        "<!-- (hide: (fates|after-cut|trace)|tab: (Disk trace|Commits|Records|Latency)) -->"));
+        assertThat(Cue.strip("One.\n\n<!-- tab: Latency -->\n\nTwo.\n\n<!-- hide: fates -->"))
+                .isEqualTo("One.\n\nTwo.");
+    }
+
+    @Test
+void lessonNineEndsOnItsThreeLatencies() {
+assertThat(Cue.allOf(lessons.get(8).scenario())).last().extracting(Cue::tab).isEqualTo("Latency");
 }
 
 @Test
 void theShortPathLeadsOn() {
-assertThat(Lessons.afterOnShortPath(lessons.get(0).scenario()).map(Lesson::number)).contains(4);
-assertThat(Lessons.afterOnShortPath(lessons.get(1).scenario())).isEmpty();
-}
+        assertThat(Lessons.afterOnShortPath(lessons.get(0).scenario()).map(Lesson::number))
+                .contains(4);
+        assertThat(Lessons.afterOnShortPath(lessons.get(1).scenario())).isEmpty();
+    }
 
-@Test
-void eachAsksForAPredictionAndPointsToCodeThatExists() throws IOException {
+    @Test
+    void eachAsksForAPredictionAndPointsToCodeThatExists() throws IOException {
         ProductCode code = new ProductCode();
         assertThat(lessons).allSatisfy(lesson -> {
             assertThat(lesson.scenario().lines()).anyMatch(line -> line.startsWith("**Predict.**"));

@@ -99,10 +99,13 @@ class LabServerTest {
                 .endsWith("4 MB at most.");
         String bench = open("");
         assertThat(send("POST " + bench + "/steps/0", "dance")).contains("\"problem\":\"That is not a step: expected");
-        assertThat(send("POST " + bench + "/steps/0", "stop\nset fsink = off")).contains("Did you mean", "fsync").doesNotContain("\"frame\"");
-assertThat(send("POST " + bench + "/steps/0", "set disable_safeguards = rename_fronteer")).contains("\"problem\"", "rename_frontier");
-assertThat(send("POST /api/benches/with/fsync=maybe", HEADER)).contains("bad value for fsync");
-assertThat(send("POST " + bench + "/steps/0", "seed 2")).contains("before the first step");
+        assertThat(send("POST " + bench + "/steps/0", "stop\nset fsink = off"))
+                .contains("Did you mean", "fsync")
+                .doesNotContain("\"frame\"");
+        assertThat(send("POST " + bench + "/steps/0", "set disable_safeguards = rename_fronteer"))
+                .contains("\"problem\"", "rename_frontier");
+        assertThat(send("POST /api/benches/with/fsync=maybe", HEADER)).contains("bad value for fsync");
+        assertThat(send("POST " + bench + "/steps/0", "seed 2")).contains("before the first step");
         assertThat(send("POST " + bench + "/steps/0", "set archive_command = true"))
                 .contains("cannot run a command");
         assertThat(send("POST " + bench + "/steps/0", "wait 1s\n".repeat(4))).contains("\"frame\"", "3 steps at most");
