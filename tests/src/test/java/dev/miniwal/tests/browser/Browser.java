@@ -80,6 +80,7 @@ final class Browser implements AutoCloseable {
                 .filter(handle -> !handle.equals(main))
                 .forEach(driver.switchTo()::window);
         try {
+            started.narrow().accept(width);
             await("a width of " + width, () -> run("return innerWidth").equals((long) width));
             work.run();
         } finally {

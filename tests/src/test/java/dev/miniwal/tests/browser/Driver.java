@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.stream.Stream;
@@ -23,14 +24,19 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.remote.CommandInfo;
+import org.openqa.selenium.remote.HttpCommandExecutor;
+import org.openqa.selenium.remote.RemoteExecuteMethod;
 import org.openqa.selenium.remote.RemoteWebDriver;
+import org.openqa.selenium.remote.http.HttpMethod;
 
 /**
  * A browser that has been started. Selenium Manager, which would download one and report usage, is not on the class path.
  *
  * @param errors those of the page's console since the last call
+ * @param narrow holds a pop-up's page to the width that was asked for, if the browser would make it wider
  */
-record Driver(RemoteWebDriver remote, Supplier<List<String>> errors, Runnable stop) {
+record Driver(RemoteWebDriver remote, Supplier<List<String>> errors, IntConsumer narrow, Runnable stop) {
     static Driver chromium(Path downloads) throws IOException {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onThePath("chromium"))
@@ -48,12 +54,23 @@ record Driver(RemoteWebDriver remote, Supplier<List<String>> errors, Runnable st
                 .build();
         service.start();
         try {
-            RemoteWebDriver remote = new RemoteWebDriver(service.getUrl(), options, false);
+            CommandInfo devTools = new CommandInfo("/session/:sessionId/goog/cdp/execute", HttpMethod.POST);
+            RemoteWebDriver remote = new RemoteWebDriver(
+                    new HttpCommandExecutor(Map.of("devTools", devTools), service.getUrl()), options);
+            IntConsumer narrow = width -> new RemoteExecuteMethod(remote)
+                    .execute(
+                            "devTools",
+                            Map.of(
+                                    "cmd",
+                                    "Emulation.setDeviceMetricsOverride",
+                                    "params",
+                                    Map.of("width", width, "height", 0, "deviceScaleFactor", 1, "mobile", false)));
             return new Driver(
                     remote,
                     () -> remote.manage().logs().get(LogType.BROWSER).getAll().stream()
                             .map(LogEntry::getMessage)
                             .toList(),
+                    narrow,
                     service::stop);
         } catch (RuntimeException noBrowser) {
             service.stop();
@@ -103,6 +120,7 @@ record Driver(RemoteWebDriver remote, Supplier<List<String>> errors, Runnable st
                     () -> Stream.generate(errors::poll)
                             .takeWhile(Objects::nonNull)
                             .toList(),
+                    width -> {},
                     gecko.toHandle()::destroy);
         } catch (IOException | RuntimeException noBrowser) {
             gecko.destroy();

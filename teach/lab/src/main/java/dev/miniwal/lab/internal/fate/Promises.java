@@ -87,7 +87,7 @@ public final class Promises {
     }
 
     /** {@code isCut} says whether the trial follows a cut of its own, and {@code endReason} which check ends its log. */
-public Fates judge(TrialRecovery trial, Progress progress, boolean isCut, String endReason) {
+    public Fates judge(TrialRecovery trial, Progress progress, boolean isCut, String endReason) {
         if (trial.refusal != null) {
             return Fates.of(trial.refusal, List.of(), newestFirst(commit -> fate(commit, Fates.End.STRANDED, "")));
         }

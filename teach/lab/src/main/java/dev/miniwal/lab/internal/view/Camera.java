@@ -140,8 +140,8 @@ public final class Camera {
     }
 
     /** That a crash ends all work is no news. */
-private List<String> takeBackgroundFailures(EngineView.State state) {
-boolean hasCrashed = state == EngineView.State.KILLED || state == EngineView.State.POWER_CUT;
+    private List<String> takeBackgroundFailures(EngineView.State state) {
+        boolean hasCrashed = state == EngineView.State.KILLED || state == EngineView.State.POWER_CUT;
         List<String> lines = new ArrayList<>();
         stage.server().unseenFailures().forEach((name, failure) -> {
             if (failuresShown.add(failure) && !(hasCrashed && failure.kind() == Failure.Kind.EXCUSED)) {

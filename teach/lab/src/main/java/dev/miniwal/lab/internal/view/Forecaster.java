@@ -58,7 +58,10 @@ final class Forecaster {
             promises.learn(trials.of(forks.killed(), forks.seen(), hasLedger));
         }
         trial = tried;
-        fates = promises.judge(tried, progress, isUp,
+        fates = promises.judge(
+                tried,
+                progress,
+                isUp,
                 view == null || view.reach().end() == null ? "" : view.reach().reason());
         return fates;
     }

@@ -1,6 +1,5 @@
 package dev.miniwal.lab.internal.view;
 
-import dev.miniwal.recovery.spi.Recovery;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Settings;

@@ -45,7 +45,7 @@ final class Trials {
                 stage.directory().toString(),
                 stage.givenSettings(),
                 hasLedger,
-                stage.model().returned().size());
+                stage.journal().receipts().size());
         TrialRecovery trial = latest.computeIfAbsent(
                 state, untried -> new TrialRecovery(stage, crashed.fork(), view == null ? 0 : view.redo(), hasLedger));
         if (latest.size() > MOST_KEPT) {

@@ -42,8 +42,9 @@ public record Cue(List<String> hidden, String tab) {
         for (String line : prose.lines().toList()) {
             Matcher cue = CUE.matcher(line);
             if (!cue.matches()) {
-                continue; }
-if (cue.group(1).equals("hide")) {
+                continue;
+            }
+            if (cue.group(1).equals("hide")) {
                 nowHidden.add(cue.group(2));
             } else {
                 nowTab = cue.group(2);

@@ -190,9 +190,9 @@ class BenchTest {
         assertThat(last.seen().files()).map(SegmentView::segment).doesNotContain(1L);
 
         RecordPage now = bench.records(2, 1, 1 << 20);
-assertThat(now.records()).as("those after a segment that is gone").isNotEmpty();
-assertThat(now.endReason()).doesNotContain("missing");
-RecordPage page = bench.records(0, 1, 1 << 20);
+        assertThat(now.records()).as("those after a segment that is gone").isNotEmpty();
+        assertThat(now.endReason()).doesNotContain("missing");
+        RecordPage page = bench.records(0, 1, 1 << 20);
 
         assertThat(page.records()).map(item -> item.line().type()).endsWith("MESSAGE", "COMMIT");
         assertThat(page.records())

@@ -74,12 +74,15 @@ class LessonsTest {
     }
 
     @Test
-void lessonNineEndsOnItsThreeLatencies() {
-assertThat(Cue.allOf(lessons.get(8).scenario())).last().extracting(Cue::tab).isEqualTo("Latency");
-}
+    void lessonNineEndsOnItsThreeLatencies() {
+        assertThat(Cue.allOf(lessons.get(8).scenario()))
+                .last()
+                .extracting(Cue::tab)
+                .isEqualTo("Latency");
+    }
 
-@Test
-void theShortPathLeadsOn() {
+    @Test
+    void theShortPathLeadsOn() {
         assertThat(Lessons.afterOnShortPath(lessons.get(0).scenario()).map(Lesson::number))
                 .contains(4);
         assertThat(Lessons.afterOnShortPath(lessons.get(1).scenario())).isEmpty();
