@@ -51,6 +51,7 @@ abstract class LabInBrowser {
     @BeforeEach
     void forgetEarlierWork() {
         browser.open(url);
+        browser.awaitText("#lessons", "frontier");
         browser.run("sessionStorage.clear(); localStorage.clear()");
     }
 
@@ -234,6 +235,12 @@ abstract class LabInBrowser {
         awaitRest();
     }
 
+    /** Does not wait for the steps after the place. */
+    private void glanceAt(String place) {
+        browser.open(url + "#" + place);
+        browser.awaitText("#count", "step " + place.replaceFirst(".*/", "") + " of");
+    }
+
     private void assertAt(String count) {
         browser.awaitText("#bench[aria-busy=false] #count", count);
     }
@@ -337,7 +344,7 @@ miniwal scenario 1
         String tooWide =
                 "return [...document.querySelectorAll(arguments[0])].filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.tagName + e.id + '.' + e.className)";
         for (String place : List.of("lesson-2/7", "lesson-14/12")) {
-            openAt(place);
+            glanceAt(place);
             assertThat((List<?>) browser.run(tooWide, "html, #story, .step, .output"))
                     .isEmpty();
         }
@@ -355,7 +362,7 @@ miniwal scenario 1
 
     @Test
     void aLessonBringsItsTabForward() {
-        openAt("lesson-10/10");
+        glanceAt("lesson-10/10");
         assertThat(browser.text(".chart .stalled")).contains("ms");
     }
 
