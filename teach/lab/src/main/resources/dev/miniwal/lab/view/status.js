@@ -64,8 +64,9 @@ export function stakeOf(frame) {
 
 /** The harm done so far, and what the headline leaves unsaid. */
 export function troubleOf({ harm, commits: { refusal, faults } }, isVeiled) {
-  const foreseen = isVeiled ? [] : [...(refusal ? [`Why: ${refusal}.`] : []), ...faults];
-  return el("span.bad", shorten([...new Set([...harm, ...foreseen])].map((words) => `${words} `).join("")));
+  const news = isVeiled ? [] : [...(refusal ? [`${refusal}.`] : []), ...faults].filter((words) => !harm.includes(words));
+  const lines = [...harm, ...(news.length > 0 ? ["In a trial of that:", ...news] : [])];
+  return el("span.bad", shorten(lines.map((words) => `${words} `).join("")));
 }
 
 function notesOf({ engine, faultPending, pendingSettings }) {

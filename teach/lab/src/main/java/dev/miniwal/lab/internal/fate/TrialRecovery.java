@@ -91,7 +91,10 @@ public final class TrialRecovery {
         return refusal == null && lsn <= endLsn;
     }
 
-    private final class Replay implements WalListener {
+    /** Whether it starts from the record there. After a clean stop that one is read, and not replayed. */
+public boolean startsFrom(long lsn) { return refusal == null && lsn == fromLsn; }
+
+private final class Replay implements WalListener {
         @Override
         public void redone(LogRecord record) {
             if (!hasReplayed) {
