@@ -92,9 +92,11 @@ public final class TrialRecovery {
     }
 
     /** Whether it starts from the record there. After a clean stop that one is read, and not replayed. */
-public boolean startsFrom(long lsn) { return refusal == null && lsn == fromLsn; }
+    public boolean startsFrom(long lsn) {
+        return refusal == null && lsn == fromLsn;
+    }
 
-private final class Replay implements WalListener {
+    private final class Replay implements WalListener {
         @Override
         public void redone(LogRecord record) {
             if (!hasReplayed) {

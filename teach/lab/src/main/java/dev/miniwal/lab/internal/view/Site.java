@@ -1,6 +1,5 @@
 package dev.miniwal.lab.internal.view;
 
-import dev.miniwal.recovery.spi.Recovery;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Settings;
@@ -181,7 +180,11 @@ final class Site {
                                 : Optional.of(Progress.Place.WRITTEN);
                     case IN_MEMORY -> Optional.of(Progress.Place.IN_MEMORY).filter(kept -> isUp);
                 },
-                (startLsn, endLsn) -> !lost.contains(startLsn) && forecaster.trial().filter(trial -> trial.reaches(endLsn) || trial.startsFrom(startLsn)).isPresent());
+                (startLsn, endLsn) -> !lost.contains(startLsn)
+                        && forecaster
+                                .trial()
+                                .filter(trial -> trial.reaches(endLsn) || trial.startsFrom(startLsn))
+                                .isPresent());
     }
 
     List<Frame.Latency> takeLatencies() {

@@ -202,12 +202,12 @@ class TruthTest {
     }
 
     @Test
-void everyRecordOutlivesACleanStop() {
-assertThat(after(1, "stop", 1).tail()).isNotEmpty().allMatch(Tail.Run::survives);
-}
+    void everyRecordOutlivesACleanStop() {
+        assertThat(after(1, "stop", 1).tail()).isNotEmpty().allMatch(Tail.Run::survives);
+    }
 
-@Test
-void withoutFsyncNothingNewIsCalledFlushed() {
+    @Test
+    void withoutFsyncNothingNewIsCalledFlushed() {
         Frame frame = after(4, "alice> insert into notes values ('never synced')", 1);
         assertThat(frame.tail()).last().extracting(Tail.Run::place).isEqualTo(Progress.Place.WRITTEN);
         assertThat(frame.engine().marks()).doesNotContainKey("flush");
