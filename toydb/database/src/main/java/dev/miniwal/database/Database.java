@@ -2,7 +2,7 @@ package dev.miniwal.database;
 
 import dev.miniwal.database.internal.function.SqlSettings;
 import dev.miniwal.database.internal.session.Session;
-import dev.miniwal.database.internal.type.Timestamps;
+import dev.miniwal.database.internal.session.Shared;
 import dev.miniwal.database.spi.ServerSettings;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.SqlException;
@@ -10,22 +10,23 @@ import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.EngineBuilder;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.storage.spi.Storage;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.WalListener;
 import dev.miniwal.wal.host.Environment;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 
 /** An open data directory. Any thread may use it, and many can be open in one JVM. */
 public final class Database implements AutoCloseable {
     private final Storage storage;
-    private final Instant openedAt;
+    private final Shared shared;
 
     private Database(Storage storage) {
         this.storage = storage;
-        this.openedAt = storage.engine().environment().clock().instant();
+        this.shared = new Shared(storage);
+        shared.dropTemporaries();
     }
 
     /** Opens a directory with the settings that it holds. See {@link Builder#open}. */
@@ -40,7 +41,7 @@ public final class Database implements AutoCloseable {
 
     /** Opens a connection that may do anything. */
     public Connection connect() {
-        return new Session(storage, openedAt, false);
+        return new Session(shared, false);
     }
 
     /**
@@ -48,7 +49,7 @@ public final class Database implements AutoCloseable {
      * or a command, or {@code disable_safeguards}, fails with SQLSTATE 42501.
      */
     public Connection connectRestricted() {
-        return new Session(storage, openedAt, true);
+        return new Session(shared, true);
     }
 
     /** The log under the database: its positions, segments, counters, settings and injection points. */
@@ -125,12 +126,17 @@ public final class Database implements AutoCloseable {
          */
         public Database open() {
             Storage opened = Storage.open(engine);
-            try {
-                Timestamps.zone(opened.engine().settings().get(SqlSettings.TIME_ZONE));
-            } catch (SqlException e) {
-                opened.close();
-                throw new SettingException(
-                        SettingException.Kind.BAD_VALUE, "bad value for timezone: " + e.getMessage(), null);
+            Settings settings = opened.engine().settings();
+            for (Setting<String> setting : SqlSettings.withGrammar()) {
+                try {
+                    SqlSettings.canonical(setting, settings.get(setting), settings);
+                } catch (SqlException e) {
+                    opened.close();
+                    throw new SettingException(
+                            SettingException.Kind.BAD_VALUE,
+                            "bad value for " + setting.name() + ": " + e.getMessage(),
+                            null);
+                }
             }
             return new Database(opened);
         }

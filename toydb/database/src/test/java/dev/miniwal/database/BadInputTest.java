@@ -17,52 +17,51 @@ class BadInputTest extends WithDatabase {
     void whatIsNotSupportedIsRefusedByName() {
         run("create table t (a int)");
         """
-        JOIN: select * from t join t u on true
-        JOIN: select * from t, t u
-        subquery: select * from t where a in (select 1)
-        subquery: select * from (select 1) s
-        EXISTS: select exists (select 1)
-        UNION: select 1 union select 2
-        WITH: with s as (select 1) select * from s
-        window function: select rank() over ()
-        DISTINCT ON: select distinct on (a) a from t
-        SKIP LOCKED: select * from t for update skip locked
-        ANY: select 1 = any ('{1}')
-        array: select '{}'::int[]
-        type date: select date '2020-01-01'
-        type interval: select now() - interval '1 day'
-        timestamp with time zone - timestamp: select now() - now()
-        timestamp with time zone + unknown: select now() + '1 day'
-        substr(bytea, integer): select substr('a'::bytea, 1)
-        bit string: select x'ff'
-        whole row: select t from t
-        ctid: select ctid from t
-        hstore: create extension hstore
-        statement_timeout: set statement_timeout = 5
-        type jsonb: create table u (a jsonb)
-        function sqrt: select sqrt(2)
-        operator ~: select 'a' ~ 'b'
-        NaN: select 'NaN'::numeric
-        ISO 8601: select 'January 8, 1999'::timestamp
-        CREATE INDEX: create index on t (a)
-        CREATE TEMP TABLE: create temp table u (a int)
-        CREATE TABLE AS: create table u as select 1
-        UNIQUE: create table u (a int unique)
-        CHECK: create table u (a int, check (a > 0))
-        FOREIGN KEY: create table u (a int references t)
-        GENERATED: create table u (a int generated always as identity)
-        autovacuum_enabled: create table u (a int) with (autovacuum_enabled = off)
-        ALTER TABLE: alter table t add column b int
-        UPDATE ... FROM: update t set a = 1 from t u
-        SAVEPOINT: savepoint s
-        SAVEPOINT: rollback to s
-        isolation level: begin isolation level serializable
-        CSV: copy t from stdin (format csv)
-        EXPLAIN: explain select 1
-        pg_class: select * from pg_catalog.pg_class
-        schema "information_schema": select * from information_schema.tables
-        """.lines()
-                .map(line -> line.split(": ", 2))
+        WITH RECURSIVE: with recursive r as (select 1 union all select 1 from r) select * from r
+within WITH: with gone as (delete from t returning a) select * from gone
+GROUPING SETS: select a from t group by grouping sets ((a), ())
+ROLLUP: select a from t group by rollup (a)
+window frame: select sum(a) over (order by a rows between 1 preceding and current row) from t
+WITHIN GROUP: select percentile_cont(0.5) within group (order by a) from t
+WITH TIES: select a from t order by a fetch first 1 row with ties
+more than one dimension: select '{{1},{2}}'::int[]
+more than one dimension: select array[[1]]
+MERGE: merge into t using t u on true when matched then delete
+DECLARE: declare c cursor for select 1
+SIMILAR TO: select 'a' similar to 'b'
+collation: select 'a' collate "en_US"
+substr(bytea, integer): select substr('a'::bytea, 1)
+bit string: select x'ff'
+ctid: select ctid from t
+hstore: create extension hstore
+type inet: create table u (a inet)
+type timetz: create table u (a time with time zone)
+type tsvector: create table u (a tsvector)
+function to_tsvector: select to_tsvector('a')
+NaN: select 'NaN'::numeric
+infinity: select 'infinity'::timestamp
+CREATE TRIGGER: create trigger g after insert on t execute function f()
+CREATE FUNCTION: create or replace function f() returns int language sql as 'select 1'
+DO: do $$ begin end $$
+CREATE MATERIALIZED VIEW: create materialized view v as select 1
+CREATE DOMAIN: create domain d as int
+AS ENUM: create type pair as (a int, b int)
+PARTITION: create table u (a int) partition by range (a)
+INHERITS: create table u (b int) inherits (t)
+generated column: create table u (a int, b int generated always as (a + 1) stored)
+deferrable key: create table u (a int unique deferrable)
+EXCLUDE: create table u (a int, exclude using gist (a with =))
+gin: create index on t using gin (a)
+autovacuum_enabled: create table u (a int) with (autovacuum_enabled = off)
+OWNER: alter table t owner to somebody
+GRANT: grant select on t to public
+two-phase commit: prepare transaction 'x'
+writing to a view: create view v as select * from t; insert into v values (1)
+BINARY: copy t from stdin (format binary)
+EXPLAIN with options: explain analyze select 1
+pg_largeobject: select * from pg_catalog.pg_largeobject
+""".lines()
+                .map(line -> line.strip().split(": ", 2))
                 .forEach(line -> assertThat(fails("0A000", line[1])).as(line[1]).hasMessageContaining(line[0]));
         assertThat(connection.tables()).containsExactly("t");
     }
@@ -182,13 +181,6 @@ class BadInputTest extends WithDatabase {
         run("insert into long_keys select (2000 - g)::text || repeat('x', 1990) from generate_series(1, 600) g");
 
         assertThat(rows("select count(*) from long_keys")).isEqualTo("600");
-    }
-
-    @Test
-    void aValueThatNoSettingsFileCouldHoldIsRefused() {
-        fails("22023", "alter system set application_name = '\uFFFD'");
-
-        assertThat(directory.resolve("miniwal.auto.conf")).doesNotExist();
     }
 
     @Test

@@ -243,7 +243,7 @@ class ConnectionTest extends WithDatabase {
         assertThat(connection.reportedSettings())
                 .containsEntry("application_name", "PostgreSQL JDBC Driver")
                 .containsEntry("TimeZone", "Europe/Paris");
-        fails("0A000", "set client_encoding = latin1");
+        fails("0A000", "set client_encoding = sjis");
         assertThat(fails("42704", "set synchronous_comit = off").hint())
                 .get()
                 .asString()

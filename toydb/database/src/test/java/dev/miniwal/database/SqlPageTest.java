@@ -2,9 +2,9 @@ package dev.miniwal.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.miniwal.database.internal.function.Builtins;
 import dev.miniwal.database.internal.function.Overloads;
 import dev.miniwal.database.internal.function.SqlSettings;
+import dev.miniwal.database.internal.session.Builtins;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.Row;
 import dev.miniwal.engine.settings.Setting;

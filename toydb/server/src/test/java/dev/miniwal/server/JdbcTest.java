@@ -17,6 +17,7 @@ import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.List;
@@ -86,15 +87,15 @@ class JdbcTest extends WithServer {
     }
 
     @Test
-    void aFloatIsWidenedAndAnUnknownTypeRefused() throws SQLException {
+    void aFloatIsARealAndAnUnknownTypeIsRefused() throws SQLException {
         PreparedStatement echo = connection.prepareStatement("select ?");
         echo.setFloat(1, 1.5f);
         ResultSet row = echo.executeQuery();
         row.next();
-        assertThat(row.getObject(1)).isEqualTo(1.5);
+        assertThat(row.getObject(1)).isEqualTo(1.5f);
 
-        echo.setObject(1, LocalTime.NOON);
-        assertThatThrownBy(echo::executeQuery).hasMessageContaining("no type with OID 1083");
+        echo.setObject(1, LocalTime.NOON.atOffset(ZoneOffset.UTC));
+        assertThatThrownBy(echo::executeQuery).hasMessageContaining("no type with OID 1266");
     }
 
     @Test

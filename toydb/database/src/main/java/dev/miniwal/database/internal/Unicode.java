@@ -1,15 +1,48 @@
 package dev.miniwal.database.internal;
 
 import static dev.miniwal.database.internal.SqlState.CHARACTER_NOT_IN_REPERTOIRE;
+import static dev.miniwal.database.internal.SqlState.UNTRANSLATABLE_CHARACTER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.util.Locale;
 
 /** Text is UTF-8 without NUL, as in PostgreSQL. What could not be stored and read back the same is refused. */
 public final class Unicode {
+    private static final int MAX_NAME_BYTES = 63;
+
     private Unicode() {}
+
+    /** Cuts a name to the 63 bytes that PostgreSQL keeps. */
+    public static String toName(String text) {
+        return cut(text, MAX_NAME_BYTES);
+    }
+
+    /** The longest start of the text that has at most so many bytes. */
+    public static String cut(String text, int bytes) {
+        if (text.length() * 3L <= bytes) {
+            return text;
+        }
+        CharBuffer characters = CharBuffer.wrap(text);
+        UTF_8.newEncoder().encode(characters, ByteBuffer.allocate(bytes), true);
+        return text.substring(0, characters.position());
+    }
+
+    /** Refuses a character that the client's encoding lacks. */
+    public static byte[] encode(String text, Charset encoding) {
+        if (!encoding.equals(UTF_8) && !encoding.newEncoder().canEncode(text)) {
+            int lacking = text.codePoints()
+                    .filter(c -> !encoding.newEncoder().canEncode(Character.toString(c)))
+                    .findFirst()
+                    .orElseThrow();
+            throw UNTRANSLATABLE_CHARACTER.error(String.format(
+                    Locale.ROOT, "character U+%04X has no equivalent in encoding \"%s\"", lacking, encoding));
+        }
+        return text.getBytes(encoding);
+    }
 
     public static String check(String text) {
         for (int i = 0; i < text.length(); ) {
@@ -23,12 +56,13 @@ public final class Unicode {
         return text;
     }
 
-    public static String decode(byte[] bytes, int length) {
+    /** Reads all that remains. */
+    public static String decode(ByteBuffer bytes, Charset encoding) {
         try {
-            return check(
-                    UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, 0, length)).toString());
+            return check(encoding.newDecoder().decode(bytes).toString());
         } catch (CharacterCodingException e) {
-            throw CHARACTER_NOT_IN_REPERTOIRE.error("invalid byte sequence for encoding \"UTF8\"");
+            throw CHARACTER_NOT_IN_REPERTOIRE.error(
+                    "invalid byte sequence for encoding \"" + (encoding.equals(UTF_8) ? "UTF8" : encoding) + '"');
         }
     }
 

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * One session: its settings, and at most one transaction. One thread may use it at a time, except for {@link #cancel}.
  *
  * <p>Outside a transaction block each statement commits by itself. Any failure is an {@link SqlException}; it undoes
- * the whole transaction, and inside a block every later statement is refused until the block ends.
+ * the whole transaction, or all since its last savepoint. Inside a block every later statement is then refused, until
+ * the block ends or goes back to a savepoint.
  *
  * <p>Parameters are written {@code $1}, {@code $2} and so on. A value is null, the Java class of its {@link SqlType},
  * anything that casts to that, or a {@code String} in PostgreSQL's text form of the type.
@@ -72,7 +73,7 @@ public interface Connection extends AutoCloseable {
      */
     Map<String, String> reportedSettings();
 
-    /** The names of the tables that this connection sees, in order. */
+    /** The names of the tables that this connection sees, in order. One that is not on its search path has its schema's before it. */
     List<String> tables();
 
     /** Rolls back an unfinished transaction and frees its locks. */

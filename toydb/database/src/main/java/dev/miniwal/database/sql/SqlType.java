@@ -3,8 +3,11 @@ package dev.miniwal.database.sql;
 import dev.miniwal.wal.Lsn;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** The types of values, with PostgreSQL's names and numbers, and the Java class that stands for each. */
@@ -26,7 +29,16 @@ public enum SqlType {
     /** The result of a function that returns nothing. Its value is the empty string. */
     VOID("void", 2278, 4, String.class),
     /** A literal or parameter whose type is still to be inferred. No result column has it. */
-    UNKNOWN("unknown", 705, -2, String.class);
+    UNKNOWN("unknown", 705, -2, String.class),
+    REAL("real", 700, 4, Float.class),
+    DATE("date", 1082, 4, LocalDate.class),
+    TIME("time without time zone", 1083, 8, LocalTime.class),
+    /** Its value is its text. A parameter may also be a {@code Duration} or a {@code Period}. */
+    INTERVAL("interval", 1186, 16, String.class),
+    JSON("json", 114, -1, String.class),
+    JSONB("jsonb", 3802, -1, String.class),
+    /** An array of any type, as a list of that type's Java class. It may hold nulls. */
+    ARRAY("anyarray", 2277, -1, List.class);
 
     private final String sqlName;
     private final int oid;

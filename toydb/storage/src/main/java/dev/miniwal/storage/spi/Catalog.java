@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.storage.internal.transaction.Participant;
-import java.nio.ByteBuffer;
+import dev.miniwal.storage.spi.lock.RowLock;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,11 +22,13 @@ final class Catalog {
     Catalog(Relations relations, Participant me) {
         this.relations = relations;
         this.me = me;
-        this.rows = new OpenTable(relations.catalog(), new byte[0], me);
+        this.rows = new OpenTable(relations.catalog(), me);
     }
 
-    boolean has(String name) {
-        return row(name) != null;
+    @Nullable
+    CatalogEntry entry(String name) {
+        StoredRow row = row(name);
+        return row == null ? null : CatalogEntry.decode(row.key(), row.value());
     }
 
     /** The caller holds the table's lock, or its file could be gone by now. */
@@ -37,15 +39,19 @@ final class Catalog {
             return null;
         }
         CatalogEntry entry = CatalogEntry.decode(row.key(), row.value());
+        if (!entry.hasFile()) {
+            return null;
+        }
         Relation relation = relations.get(entry.file(), name);
+        relation.tree().rename(name);
         Quarantine quarantine = entry.quarantined() ? relations.quarantine(relation, me) : null;
-        return new OpenTable(relation, entry.definitionBytes(), me, quarantine);
+        return new OpenTable(relation, OpenTable.row(row).xmin(), me, quarantine);
     }
 
     /** In order of name. */
     List<CatalogEntry> entries() {
         List<CatalogEntry> entries = new ArrayList<>();
-        try (Snapshot statement = statement()) {
+        try (Snapshot statement = new OpenTable.Statement(me.newCatalogReader())) {
             Scan scan = rows.scan(statement, new byte[0], null);
             for (StoredRow row = scan.next(); row != null; row = scan.next()) {
                 entries.add(CatalogEntry.decode(row.key(), row.value()));
@@ -55,35 +61,34 @@ final class Catalog {
     }
 
     /** The caller holds the name's exclusive lock, so this never waits. */
-    void put(OpenTable table) {
-        put(new CatalogEntry(table.name(), table.id(), table.isQuarantined(), ByteBuffer.wrap(table.definition())));
-    }
-
     void put(CatalogEntry entry) {
         byte[] key = entry.key();
         byte[] value = entry.value();
         try (Snapshot statement = statement()) {
-            StoredRow old = rows.insertOrLock(statement, key, value);
-            if (old != null) {
-                rows.update(statement, old, key, value);
+            if (!rows.insert(statement, key, value)) {
+                rows.update(statement, lock(statement, key), key, value);
             }
         }
     }
 
     void delete(String name) {
         try (Snapshot statement = statement()) {
-            StoredRow row = requireNonNull(rows.get(statement, name.getBytes(UTF_8)));
-            rows.delete(statement, requireNonNull(rows.lock(statement, row)));
+            rows.delete(statement, lock(statement, name.getBytes(UTF_8)));
         }
     }
 
+    private StoredRow lock(Snapshot statement, byte[] key) {
+        return requireNonNull(
+                rows.lock(statement, requireNonNull(rows.get(statement, key)), RowLock.UPDATE, RowLock.Wait.BLOCK));
+    }
+
     private @Nullable StoredRow row(String name) {
-        try (Snapshot statement = statement()) {
+        try (Snapshot statement = new OpenTable.Statement(me.newCatalogReader())) {
             return rows.get(statement, name.getBytes(UTF_8));
         }
     }
 
     private Snapshot statement() {
-        return new OpenTable.Statement(me.newView());
+        return new OpenTable.Statement(me.newCatalogView());
     }
 }

@@ -29,6 +29,11 @@ record CatalogEntry(String name, int file, boolean quarantined, ByteBuffer defin
         return new CatalogEntry(new String(key, UTF_8), Math.abs(file), file < 0, fields.slice());
     }
 
+    /** A schema, a view or a type has none. */
+    boolean hasFile() {
+        return file != 0;
+    }
+
     byte[] key() {
         return name.getBytes(UTF_8);
     }
@@ -47,7 +52,7 @@ record CatalogEntry(String name, int file, boolean quarantined, ByteBuffer defin
     }
 
     CatalogEntry inQuarantine() {
-        return new CatalogEntry(name, file, true, definition);
+        return new CatalogEntry(name, file, hasFile(), definition);
     }
 
     /**

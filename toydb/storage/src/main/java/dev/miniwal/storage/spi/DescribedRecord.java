@@ -49,7 +49,8 @@ public final class DescribedRecord implements LogRecord {
         } else if (!meaning.type().isOfRow()) {
             return action;
         } else if (meaning.relation() == Relations.CATALOG) {
-            return action + ", table " + new String(meaning.key(), UTF_8);
+            String name = new String(meaning.key(), UTF_8);
+            return action + (name.matches("(index|view|type|schema) .*") ? ", " : ", table ") + name;
         }
         try {
             return action + ", key " + keyWords.apply(meaning.key());

@@ -8,6 +8,7 @@ import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.Visibility;
 import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.storage.spi.error.StorageException;
+import dev.miniwal.storage.spi.lock.RowLock;
 import java.util.Arrays;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,17 @@ final class OpenTable implements StoredTable {
         }
     }
 
-    private record Copy(Row row) implements StoredRow {
+    private record Copy(Row row, Participant reader) implements StoredRow {
+        @Override
+        public boolean isNewerThanTransaction() {
+            return reader.hasMissed(row.xmin());
+        }
+
+        @Override
+        public boolean isSameVersion(@Nullable StoredRow other) {
+            return other instanceof Copy copy && row.isSameVersion(copy.row);
+        }
+
         @Override
         public byte[] key() {
             return row.key();
@@ -40,20 +51,22 @@ final class OpenTable implements StoredTable {
 
     final Relation relation;
     private final Tree tree;
-    private final byte[] definition;
+    /** The transaction that wrote its row of the catalog, or 0 if this one made the file. */
+    private final long definedBy;
+
     private final Participant me;
     private final RowWriter writer;
     private final @Nullable Quarantine quarantine;
 
-    OpenTable(Relation relation, byte[] definition, Participant me) {
-        this(relation, definition, me, null);
+    OpenTable(Relation relation, Participant me) {
+        this(relation, 0, me, null);
     }
 
-    OpenTable(Relation relation, byte[] definition, Participant me, @Nullable Quarantine quarantine) {
+    OpenTable(Relation relation, long definedBy, Participant me, @Nullable Quarantine quarantine) {
         this.quarantine = quarantine;
         this.relation = relation;
         this.tree = relation.tree();
-        this.definition = definition;
+        this.definedBy = definedBy;
         this.me = me;
         this.writer = new RowWriter(tree, me);
     }
@@ -69,8 +82,21 @@ final class OpenTable implements StoredTable {
     }
 
     @Override
-    public byte[] definition() {
-        return definition;
+    public boolean isOwn() {
+        return definedBy == 0;
+    }
+
+    @Override
+    public boolean existsFor(Snapshot statement) {
+        return view(statement).hasAlwaysSeen(definedBy);
+    }
+
+    /** A serializable transaction would find a table empty that was rewritten since its snapshot. */
+    private Visibility reading(Snapshot statement) {
+        if (view(statement).isPinned() && me.noteRead(id()) && !isOwn() && me.hasMissed(definedBy)) {
+            throw Participant.serializationFailure("a concurrent change to the table's definition");
+        }
+        return view(statement);
     }
 
     @Override
@@ -78,7 +104,7 @@ final class OpenTable implements StoredTable {
         if (quarantine != null) {
             return scan(statement, key, Arrays.copyOf(key, key.length + 1)).next();
         }
-        return copy(RowReader.get(tree, view(statement), key));
+        return copy(RowReader.get(tree, reading(statement), key));
     }
 
     @Override
@@ -87,7 +113,7 @@ final class OpenTable implements StoredTable {
             Iterator<Row> left = quarantine.rows(from, to);
             return () -> left.hasNext() ? copy(left.next()) : null;
         }
-        RowReader reader = new RowReader(tree, view(statement), from, to);
+        RowReader reader = new RowReader(tree, reading(statement), from, to);
         return () -> copy(reader.next());
     }
 
@@ -98,14 +124,21 @@ final class OpenTable implements StoredTable {
     }
 
     @Override
-    public @Nullable StoredRow insertOrLock(Snapshot statement, byte[] key, byte[] value) {
-        checkSizes(key, value);
-        return copy(writer().insertOrLock(view(statement), key, value));
+    public @Nullable StoredRow occupant(byte[] key) {
+        me.noteRead(id());
+        return copy(writer().occupantRow(key));
     }
 
     @Override
-    public @Nullable StoredRow lock(Snapshot statement, StoredRow seen) {
-        Row newest = writer().lock(view(statement), row(seen));
+    public boolean remove(Snapshot statement, byte[] key) {
+        return writer().remove(view(statement), key);
+    }
+
+    @Override
+    public @Nullable StoredRow lock(Snapshot statement, StoredRow seen, RowLock strength, RowLock.Wait ifBusy) {
+        requireSound();
+        me.undoLog().account();
+        Row newest = writer.lock(view(statement), row(seen), strength, ifBusy);
         return row(seen).equals(newest) ? seen : copy(newest);
     }
 
@@ -127,6 +160,22 @@ final class OpenTable implements StoredTable {
     }
 
     @Override
+    public long latestValue(int sequence) {
+        return relation.sequences().latest(sequence);
+    }
+
+    @Override
+    public byte[] origin(int sequence) {
+        return relation.sequences().origin(sequence);
+    }
+
+    @Override
+    public void setOrigin(int sequence, byte[] origin) {
+        requireSound();
+        relation.sequences().setOrigin(sequence, origin, me.log());
+    }
+
+    @Override
     public void vacuum() {
         if (!isQuarantined()) {
             relation.pruner().vacuum(me);
@@ -142,12 +191,15 @@ final class OpenTable implements StoredTable {
         relation.pruner().sweepAfter(transactionId, committed, writer, me);
     }
 
-    boolean isQuarantined() {
+    @Override
+    public boolean isQuarantined() {
         return quarantine != null;
     }
 
     private RowWriter writer() {
         requireSound();
+        me.undoLog().account();
+        me.noteWrite(id());
         return writer;
     }
 
@@ -175,11 +227,11 @@ final class OpenTable implements StoredTable {
         return ((Statement) statement).view;
     }
 
-    private static Row row(StoredRow stored) {
+    static Row row(StoredRow stored) {
         return ((Copy) stored).row;
     }
 
-    private static @Nullable StoredRow copy(@Nullable Row row) {
-        return row == null ? null : new Copy(row);
+    private @Nullable StoredRow copy(@Nullable Row row) {
+        return row == null ? null : new Copy(row, me);
     }
 }

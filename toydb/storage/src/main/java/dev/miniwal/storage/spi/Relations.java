@@ -52,18 +52,22 @@ final class Relations {
 
     /** Whether a table has come through a salvage that left these files ahead of the log. */
     boolean isWhole(CatalogEntry entry, Set<Integer> ahead) {
-        return !entry.quarantined()
-                && !ahead.contains(entry.file())
-                && get(entry.file(), entry.name()).tree().hasMeta();
+        return !entry.hasFile()
+                || (!entry.quarantined()
+                        && !ahead.contains(entry.file())
+                        && get(entry.file(), entry.name()).tree().hasMeta());
     }
 
     Quarantine quarantine(Relation relation, Participant reader) {
         return new Quarantine(relation.tree(), reader.transactions().now(), salvagedRows.get());
     }
 
-    /** Its number was never used before, so redo cannot take an older file's records for its own. */
-    Relation create(String name, @Nullable Sequences continued, Transaction log) {
-        int id = Math.toIntExact(FIRST_TABLE - 1 + catalog.sequences().next(0, log));
+    /** A number that was never used before, so redo cannot take an older file's records for its own. */
+    int newId(Transaction log) {
+        return Math.toIntExact(FIRST_TABLE - 1 + catalog.sequences().next(0, log));
+    }
+
+    Relation create(String name, int id, @Nullable Sequences continued, Transaction log) {
         // The catalog's latch is the first to close, so this is either refused or finished before the shutdown.
         return catalog.tree().latch().write(() -> {
             Tree tree = new Tree(store, id, name);

@@ -51,7 +51,9 @@ final class SalvageRepair {
             tree.latch().run(() -> tree.clear(me.log()));
         }
         for (CatalogEntry entry : entries) {
-            skip(relations.get(entry.file(), entry.name()), note.lostBytes(), 1);
+            if (entry.hasFile()) {
+                skip(relations.get(entry.file(), entry.name()), note.lostBytes(), 1);
+            }
             if (rebuilding || entry.quarantined()) {
                 catalog.put(entry);
             }

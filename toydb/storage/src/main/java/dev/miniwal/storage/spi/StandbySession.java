@@ -1,6 +1,7 @@
 package dev.miniwal.storage.spi;
 
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.storage.spi.lock.LockMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -33,13 +34,38 @@ final class StandbySession implements StorageSession {
     }
 
     @Override
-    public @Nullable StoredTable open(String name, Access access) {
-        return promoted().open(name, access);
+    public boolean lock(String name, LockMode mode, boolean waits) {
+        return promoted().lock(name, mode, waits);
     }
 
     @Override
-    public @Nullable StoredTable create(String name, byte[] definition) {
-        return promoted().create(name, definition);
+    public boolean lockForSession(String name, LockMode mode, boolean waits) {
+        return promoted().lockForSession(name, mode, waits);
+    }
+
+    @Override
+    public boolean unlockForSession(String name, LockMode mode) {
+        return promoted().unlockForSession(name, mode);
+    }
+
+    @Override
+    public void unlockAllForSession() {
+        ifPromoted().ifPresent(StorageSession::unlockAllForSession);
+    }
+
+    @Override
+    public @Nullable StoredTable open(String name) {
+        return promoted().open(name);
+    }
+
+    @Override
+    public int newId() {
+        return promoted().newId();
+    }
+
+    @Override
+    public StoredTable create(String name, int id, byte[] definition) {
+        return promoted().create(name, id, definition);
     }
 
     @Override
@@ -48,13 +74,49 @@ final class StandbySession implements StorageSession {
     }
 
     @Override
-    public void drop(StoredTable table) {
-        promoted().drop(table);
+    public void define(String name, byte[] definition) {
+        promoted().define(name, definition);
     }
 
     @Override
-    public List<String> tableNames() {
-        return promoted().tableNames();
+    public void rename(String name, String newName) {
+        promoted().rename(name, newName);
+    }
+
+    @Override
+    public void undefine(String name) {
+        promoted().undefine(name);
+    }
+
+    @Override
+    public List<StoredDefinition> catalogChanges() {
+        return promoted().catalogChanges();
+    }
+
+    /** If it is not promoted yet, there is nothing to see. */
+    @Override
+    public void pinSnapshot(boolean serializable) {
+        ifPromoted().ifPresent(session -> session.pinSnapshot(serializable));
+    }
+
+    @Override
+    public Snapshot latestSnapshot() {
+        return promoted().latestSnapshot();
+    }
+
+    @Override
+    public Savepoint savepoint() {
+        return promoted().savepoint();
+    }
+
+    @Override
+    public void rollBackTo(Savepoint savepoint) {
+        promoted().rollBackTo(savepoint);
+    }
+
+    @Override
+    public void release(Savepoint savepoint) {
+        promoted().release(savepoint);
     }
 
     /** A statement opens its tables first, so one that gets here unpromoted reads none. */

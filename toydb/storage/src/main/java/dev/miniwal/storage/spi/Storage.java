@@ -11,6 +11,7 @@ import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.Transactions;
+import dev.miniwal.storage.spi.lock.Supervisor;
 import dev.miniwal.wal.RecoveryInProgressException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,7 @@ public final class Storage implements AutoCloseable {
     private final TableState state;
     private final Mutex openingLock;
     private final Mutex closeLock;
+    private volatile List<String> namesAtStart = List.of();
 
     /** Null until recovery is over and somebody needs the tables. */
     private volatile @Nullable Transactions transactions;
@@ -92,14 +94,15 @@ public final class Storage implements AutoCloseable {
     /**
      * A session needs no closing once its transaction has ended.
      *
-     * @param checkCancelled throws to end a wait for a lock; it runs when a wait begins, after each {@link
-     *     StorageSession#wake}, and between the pages of a scan or a vacuum
      */
-    public StorageSession newSession(Runnable checkCancelled) {
+    public StorageSession newSession(Supervisor supervisor) {
         Transactions open = transactions;
-        return open != null
-                ? session(open, checkCancelled)
-                : new StandbySession(() -> session(openTables(), checkCancelled));
+        return open != null ? session(open, supervisor) : new StandbySession(() -> session(openTables(), supervisor));
+    }
+
+    /** What the catalog held when the tables were opened. None while recovery lasts. */
+    public List<String> namesAtStart() {
+        return namesAtStart;
     }
 
     private Transactions openTables() {
@@ -113,7 +116,7 @@ public final class Storage implements AutoCloseable {
                 open = state.transactions();
                 Participant repairer = participant(open, () -> {});
                 state.salvageNote().ifPresent(new SalvageRepair(engine, relations, repairer, state.directory())::run);
-                session(open, () -> {}).removeOrphans();
+                namesAtStart = session(open, () -> {}).removeOrphans();
                 transactions = open;
             }
             return open;
@@ -122,13 +125,13 @@ public final class Storage implements AutoCloseable {
         }
     }
 
-    private TableSession session(Transactions open, Runnable checkCancelled) {
-        return new TableSession(relations, participant(open, checkCancelled));
+    private TableSession session(Transactions open, Supervisor supervisor) {
+        return new TableSession(relations, participant(open, supervisor));
     }
 
-    private Participant participant(Transactions open, Runnable checkCancelled) {
+    private Participant participant(Transactions open, Supervisor supervisor) {
         Transaction log = engine.newTransaction();
-        return new Participant(open, () -> log, state.host().newWaitQueue(), checkCancelled);
+        return new Participant(open, () -> log, state.host().newWaitQueue(), supervisor);
     }
 
     /** Closes the engine. It may be called again, and after the engine has stopped. */

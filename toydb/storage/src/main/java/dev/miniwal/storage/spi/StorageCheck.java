@@ -141,7 +141,9 @@ public final class StorageCheck {
     }
 
     private void examine(CatalogEntry entry) {
-        files.add(entry.file());
+        if (entry.hasFile()) {
+            files.add(entry.file());
+        }
         if (entry.quarantined()) {
             faults.put(new Block(entry.file(), QUARANTINED), Quarantine.describe(entry.name()));
         }

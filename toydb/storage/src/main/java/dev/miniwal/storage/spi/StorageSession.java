@@ -1,30 +1,39 @@
 package dev.miniwal.storage.spi;
 
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.storage.spi.lock.LockMode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transaction after another, at read committed. A transaction begins with its first call. Its end releases its
- * locks, and ends the life of its tables, snapshots and scans. For one thread at a time, except for {@link #wake}.
+ * One transaction after another. A transaction begins with its first call. Its end releases its locks, and ends the life
+ * of its tables, snapshots and scans. For one thread at a time, except for {@link #wake}.
  */
 public interface StorageSession {
-    /** How a table is locked until the transaction ends. */
-    enum Access {
-        /** To read and write rows. */
-        SHARED,
+    /**
+     * Locks a name until the transaction ends. It need be no table's.
+     *
+     * @return false if it would have had to wait, and may not
+     */
+    boolean lock(String name, LockMode mode, boolean waits);
 
-        /** To drop or replace the table. */
-        EXCLUSIVE
-    }
+    /** Locks a name until it is unlocked as many times, whatever becomes of the transaction. */
+    boolean lockForSession(String name, LockMode mode, boolean waits);
 
-    /** Locks a table, waiting if need be, and returns it as it is then, or null if there is none of that name. */
+    /** Returns false if the session does not hold that lock. */
+    boolean unlockForSession(String name, LockMode mode);
+
+    void unlockAllForSession();
+
+    /** Returns null if there is no table of that name. The caller holds a lock that keeps it from being dropped. */
     @Nullable
-    StoredTable open(String name, Access access);
+    StoredTable open(String name);
 
-    /** Makes an empty table that is locked exclusively, or returns null if the name is taken. */
-    @Nullable
-    StoredTable create(String name, byte[] definition);
+    /** A number that no object or file has had. */
+    int newId();
+
+    /** Makes an empty table, under a new id and a name that is free and locked exclusively. */
+    StoredTable create(String name, int id, byte[] definition);
 
     /**
      * Puts an empty table in the place of one that is locked exclusively. That is all of TRUNCATE. The old one can
@@ -32,17 +41,44 @@ public interface StorageSession {
      */
     StoredTable replace(StoredTable table, byte[] definition, boolean restartSequences);
 
-    /** Drops a table that is locked exclusively. */
-    void drop(StoredTable table);
+    /** Gives a name a new definition. It keeps its file, and a new name has none. */
+    void define(String name, byte[] definition);
 
-    /** The names of the tables as of now, in order. It locks none. */
-    List<String> tableNames();
+    /** Both names are locked exclusively, and the new one is free. */
+    void rename(String name, String newName);
+
+    /** Drops a name that is locked exclusively, with its file. */
+    void undefine(String name);
+
+    /** What has changed in the catalog since the last call, by commits or by this session. The first call gives all of it. */
+    List<StoredDefinition> catalogChanges();
 
     /**
-     * Begins a statement. Open its tables first: to a snapshot from before the wait for its lock, a table that was
+     * From now on, every {@link #snapshot} of the transaction sees the same commits: repeatable read. A write to a row that
+     * has changed since fails with 40001.
+     *
+     * @param serializable whether its commit also fails, if it writes, and another such has meanwhile written to a table
+     *     that it read
+     */
+    void pinSnapshot(boolean serializable);
+
+    /**
+     * Begins a statement. Lock its tables first: to a snapshot from before the wait for its lock, a table that was
      * replaced meanwhile looks empty.
      */
     Snapshot snapshot();
+
+    /** Begins a statement that sees the latest commits, whatever the isolation. */
+    Snapshot latestSnapshot();
+
+    /** From here until its release, the transaction keeps a note in memory of each write and lock. */
+    Savepoint savepoint();
+
+    /** Takes back the writes and locks since then. The savepoint stays, and later ones are gone. */
+    void rollBackTo(Savepoint savepoint);
+
+    /** Forgets it, and all later ones. */
+    void release(Savepoint savepoint);
 
     /** The transaction's id, which is given out on first need. */
     long id();

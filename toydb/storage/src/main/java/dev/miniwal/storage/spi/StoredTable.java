@@ -1,5 +1,6 @@
 package dev.miniwal.storage.spi;
 
+import dev.miniwal.storage.spi.lock.RowLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,10 +15,17 @@ public interface StoredTable {
 
     String name();
 
-    /** The number of the table's file. No committed table has had it before, so it stands for one definition. */
-    int id();
+    /** Whether a salvage left it ahead of the log, so that rows may be missing. */
+    boolean isQuarantined();
 
-    byte[] definition();
+    /** Whether this transaction made the file. */
+    boolean isOwn();
+
+    /** False if the snapshot is pinned, and the table was not there yet, or has since been defined anew. */
+    boolean existsFor(Snapshot statement);
+
+    /** The number of the table's file. No committed table has had it before. */
+    int id();
 
     @Nullable
     StoredRow get(Snapshot statement, byte[] key);
@@ -28,21 +36,24 @@ public interface StoredTable {
     /** Returns false, having written nothing, if the key is taken, whether or not the statement sees that row. */
     boolean insert(Snapshot statement, byte[] key, byte[] value);
 
-    /** Inserts and returns null, or else locks the row that has the key and returns it. */
+    /** The row that has the key now, whoever can see it. It waits for a transaction that is writing there. */
     @Nullable
-    StoredRow insertOrLock(Snapshot statement, byte[] key, byte[] value);
+    StoredRow occupant(byte[] key);
+
+    /** Deletes a row with no lock first, as an index does for a row that is locked. Returns false if there is none. */
+    boolean remove(Snapshot statement, byte[] key);
 
     /**
      * Locks a row that the statement has read, until the transaction ends.
      *
      * @return {@code seen} itself if it is still the newest version; else the newest, perhaps under another key; or
-     *     null if the row has been deleted, or this transaction has changed it since
+     *     null if the row has been deleted, is busy and to be skipped, or this transaction has changed it since
      */
     @Nullable
-    StoredRow lock(Snapshot statement, StoredRow seen);
+    StoredRow lock(Snapshot statement, StoredRow seen, RowLock strength, RowLock.Wait ifBusy);
 
     /**
-     * Gives a new value, and perhaps a new key, to what {@link #lock} or {@link #insertOrLock} returned.
+     * Gives a new value, and perhaps a new key, to what {@link #lock} returned. A new key takes {@link RowLock#UPDATE}.
      *
      * @return false, having written nothing, if the key is another row's
      */
@@ -57,6 +68,15 @@ public interface StoredTable {
      * @param sequence any number, such as that of a column; a table can have 256 sequences
      */
     long nextValue(int sequence);
+
+    /** The count as it stands. */
+    long latestValue(int sequence);
+
+    /** A few bytes that say what a sequence's count stands for, or none. Like the count, they ignore a rollback. */
+    byte[] origin(int sequence);
+
+    /** Each has the same length. */
+    void setOrigin(int sequence, byte[] origin);
 
     /** Prunes every version that no snapshot can see, and frees the pages that this empties. */
     void vacuum();

@@ -1,15 +1,20 @@
 package dev.miniwal.storage.spi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.storage.internal.row.Leftovers;
 import dev.miniwal.storage.internal.transaction.Participant;
+import dev.miniwal.storage.internal.transaction.UndoLog;
 import dev.miniwal.storage.internal.transaction.Visibility;
 import dev.miniwal.storage.internal.tree.Sequences;
 import dev.miniwal.storage.internal.tree.Tree;
+import dev.miniwal.storage.spi.lock.LockMode;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.WalException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +34,7 @@ final class TableSession implements StorageSession {
 
     private final Relations relations;
     private final Participant me;
+    private final CatalogChanges changes;
 
     // Of the current transaction.
     private Catalog catalog;
@@ -39,64 +45,155 @@ final class TableSession implements StorageSession {
     TableSession(Relations relations, Participant me) {
         this.relations = relations;
         this.me = me;
+        this.changes = new CatalogChanges(me.transactions());
         this.catalog = new Catalog(relations, me);
     }
 
     @Override
-    public @Nullable StoredTable open(String name, Access access) {
-        OpenTable table = open.get(name);
-        if (table != null && access == Access.SHARED) {
-            return table;
-        } else if (table == null && !catalog.has(name)) {
-            // Asked before the lock, so as not to wait for a table that is only being created.
-            return null;
-        }
-        me.lockTable(name, access == Access.EXCLUSIVE);
-        return open.computeIfAbsent(name, catalog::open);
+    public boolean lock(String name, LockMode mode, boolean waits) {
+        return me.lock(name, mode, waits);
     }
 
     @Override
-    public @Nullable StoredTable create(String name, byte[] definition) {
-        if (catalog.has(name)) {
-            return null;
+    public boolean lockForSession(String name, LockMode mode, boolean waits) {
+        return me.lockForSession(name, mode, waits);
+    }
+
+    @Override
+    public boolean unlockForSession(String name, LockMode mode) {
+        return me.unlockForSession(name, mode);
+    }
+
+    @Override
+    public void unlockAllForSession() {
+        me.unlockAllForSession();
+    }
+
+    @Override
+    public @Nullable OpenTable open(String name) {
+        OpenTable table = open.get(name);
+        if (table == null) {
+            table = catalog.open(name);
+            setOpen(name, table);
         }
-        me.lockTable(name, true);
-        return catalog.has(name) ? null : install(name, definition, null);
+        return table;
+    }
+
+    /** A rollback to a savepoint gives up the locks since then, so it must forget what was opened under them. */
+    private void setOpen(String name, @Nullable OpenTable table) {
+        OpenTable before = open.get(name);
+        open.compute(name, (key, old) -> table);
+        me.onRollback(() -> open.compute(name, (key, old) -> before));
+    }
+
+    @Override
+    public int newId() {
+        return relations.newId(me.log());
+    }
+
+    @Override
+    public StoredTable create(String name, int id, byte[] definition) {
+        return install(name, id, definition, null);
     }
 
     @Override
     public StoredTable replace(StoredTable table, byte[] definition, boolean restartSequences) {
-        Sequences sequences = retire(table).sequences();
-        return install(table.name(), definition, restartSequences ? null : sequences);
+        Sequences sequences = retire(table.name()).sequences();
+        return install(table.name(), newId(), definition, restartSequences ? null : sequences);
     }
 
     @Override
-    public void drop(StoredTable table) {
-        retire(table);
-        catalog.delete(table.name());
+    public void define(String name, byte[] definition) {
+        CatalogEntry old = catalog.entry(name);
+        change(
+                name,
+                new CatalogEntry(
+                        name,
+                        old == null ? 0 : old.file(),
+                        old != null && old.quarantined(),
+                        ByteBuffer.wrap(definition)));
     }
 
-    private OpenTable install(String name, byte[] definition, @Nullable Sequences continued) {
-        OpenTable table = new OpenTable(relations.create(name, continued, me.log()), definition, me);
+    @Override
+    public void rename(String name, String newName) {
+        CatalogEntry old = requireNonNull(catalog.entry(name));
+        setOpen(name, null);
+        change(name, null);
+        change(newName, new CatalogEntry(newName, old.file(), old.quarantined(), old.definition()));
+    }
+
+    @Override
+    public void undefine(String name) {
+        if (open(name) != null) {
+            retire(name);
+        }
+        change(name, null);
+    }
+
+    /** With no entry it deletes. */
+    private void change(String name, @Nullable CatalogEntry entry) {
+        me.changedNames().add(name);
+        me.onRollback(() -> changes.rolledBack(name));
+        changes.wrote(name, entry);
+        if (entry == null) {
+            catalog.delete(name);
+        } else {
+            catalog.put(entry);
+        }
+    }
+
+    private OpenTable install(String name, int id, byte[] definition, @Nullable Sequences continued) {
+        OpenTable table = new OpenTable(relations.create(name, id, continued, me.log()), me);
         created.add(table.relation);
-        catalog.put(table);
-        open.put(name, table);
+        change(name, new CatalogEntry(name, id, false, ByteBuffer.wrap(definition)));
+        // Noted after the entry, so undone before it. See abort.
+        me.onRollback(() -> {
+            created.remove(table.relation);
+            tidyUp(() -> remove(table.relation));
+        });
+        setOpen(name, table);
         return table;
     }
 
-    private Relation retire(StoredTable table) {
-        OpenTable current = open.remove(table.name());
-        if (current == null || current.id() != table.id()) {
-            throw new IllegalStateException("table " + table.name() + " is not open in this transaction");
-        }
-        me.lockTable(table.name(), true);
-        retired.add(current.relation);
-        return current.relation;
+    private Relation retire(String name) {
+        Relation relation = requireNonNull(open(name)).relation;
+        me.noteWrite(relation.id());
+        setOpen(name, null);
+        retired.add(relation);
+        me.onRollback(() -> retired.remove(relation));
+        return relation;
     }
 
     @Override
-    public List<String> tableNames() {
-        return catalog.entries().stream().map(CatalogEntry::name).toList();
+    public List<StoredDefinition> catalogChanges() {
+        return changes.take(catalog);
+    }
+
+    @Override
+    public void pinSnapshot(boolean serializable) {
+        me.pin(serializable);
+    }
+
+    @Override
+    public Snapshot latestSnapshot() {
+        return new OpenTable.Statement(me.newLatestView());
+    }
+
+    private record Marked(UndoLog.Mark mark) implements Savepoint {}
+
+    @Override
+    public Savepoint savepoint() {
+        return new Marked(me.undoLog().mark());
+    }
+
+    @Override
+    public void rollBackTo(Savepoint savepoint) {
+        me.rollBackTo(((Marked) savepoint).mark);
+    }
+
+    @Override
+    public void release(Savepoint savepoint) {
+        me.undoLog().release(((Marked) savepoint).mark);
     }
 
     /**
@@ -104,9 +201,10 @@ final class TableSession implements StorageSession {
      * So a file is removed only if a dead entry names it, which proves that its table was dropped or never committed,
      * or if it holds no row.
      */
-    void removeOrphans() {
+    List<String> removeOrphans() {
+        List<CatalogEntry> entries = catalog.entries();
         List<Integer> orphans = new ArrayList<>(relations.store().relations());
-        Set<Integer> named = catalog.entries().stream().map(CatalogEntry::file).collect(Collectors.toSet());
+        Set<Integer> named = entries.stream().map(CatalogEntry::file).collect(Collectors.toSet());
         orphans.removeIf(file -> file < Relations.FIRST_TABLE || named.contains(file));
         Set<Integer> dead = orphans.isEmpty()
                 ? Set.of()
@@ -122,6 +220,7 @@ final class TableSession implements StorageSession {
                         relations.store().file(file).path());
             }
         }
+        return entries.stream().map(CatalogEntry::name).toList();
     }
 
     @Override
@@ -149,13 +248,21 @@ final class TableSession implements StorageSession {
 
     @Override
     public long commit(Settings settings) {
+        try {
+            me.checkSerializable();
+        } catch (RuntimeException e) {
+            abort();
+            throw e;
+        }
         long id = me.hasId() ? me.id() : 0;
         try {
             long commitEndLsn;
             // The entry of a file that is not yet removed must not be pruned: after a crash, it is the proof.
             Optional<Visibility> hold = retired.isEmpty() ? Optional.empty() : Optional.of(me.holdBackPruning());
             try {
+                int changed = me.changedNames().size();
                 commitEndLsn = me.commit(settings);
+                changes.committed(changed);
                 tidyUp(() -> retired.forEach(this::remove));
             } finally {
                 hold.ifPresent(Visibility::close);
@@ -173,6 +280,7 @@ final class TableSession implements StorageSession {
         try {
             // For the same reason these go first: their entries can be pruned from the moment of the abort.
             tidyUp(() -> created.forEach(this::remove));
+            me.changedNames().forEach(changes::rolledBack);
             me.abort();
             tidyUp(() -> sweep(id, false));
         } finally {

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.miniwal.simdisk.model.Fault;
 import dev.miniwal.simdisk.model.Survival;
 import dev.miniwal.simdisk.model.When;
-import dev.miniwal.storage.spi.StorageSession.Access;
+import dev.miniwal.storage.spi.lock.LockMode;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -17,13 +17,13 @@ class CatalogTest extends WithTable {
         ann.on("new").create().insert("a", "1");
 
         assertThat(bob.on("new").table()).isNull();
-        assertThat(bob.session.tableNames()).containsExactly("t");
-        var rival = site.meanwhile(() -> cyd.session.create("new", bytes("")));
+        assertThat(bob.tableNames()).containsExactly("t");
+        var rival = site.meanwhile(() -> cyd.on("new").tryCreate());
         ann.commit();
 
         assertThat(rival.result()).isNull();
         cyd.abort();
-        assertThat(bob.session.tableNames()).containsExactly("new", "t");
+        assertThat(bob.tableNames()).containsExactly("new", "t");
         assertThat(bob.rows()).isEqualTo(Map.of("a", "1"));
     }
 
@@ -40,15 +40,15 @@ class CatalogTest extends WithTable {
                 .create()
                 .abort();
 
-        assertThat(bob.session.tableNames()).containsExactly("t");
-        assertThat(bob.table().definition()).isEqualTo(bytes("definition"));
+        assertThat(bob.tableNames()).containsExactly("t");
+        assertThat(bob.definitions().get("t")).isEqualTo(bytes("definition"));
         assertThat(bob.rows()).isEqualTo(Map.of("a", "1"));
     }
 
     @Test
     void aReplacedTableCanBeCopiedFrom() {
         ann.insert("a", "1");
-        StoredTable old = ann.session.open("t", Access.EXCLUSIVE);
+        StoredTable old = ann.open(LockMode.ACCESS_EXCLUSIVE);
         ann.session.replace(old, bytes("keyed"), false);
 
         assertThat(Client.rest(old.scan(ann.session.snapshot(), new byte[0], null)))

@@ -2,10 +2,13 @@ package dev.miniwal.storage.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.miniwal.storage.spi.StorageSession.Access;
 import dev.miniwal.storage.spi.error.StorageException;
+import dev.miniwal.storage.spi.lock.LockMode;
+import dev.miniwal.storage.spi.lock.RowLock;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 
@@ -13,6 +16,7 @@ import java.util.function.UnaryOperator;
 final class Client {
     final StorageSession session;
     private final Storage storage;
+    private final Map<String, byte[]> definitions = new TreeMap<>();
     private String table = "t";
     private volatile boolean cancelled;
 
@@ -39,21 +43,43 @@ final class Client {
     }
 
     StoredTable table() {
-        return session.open(table, Access.SHARED);
+        return open(LockMode.ROW_EXCLUSIVE);
+    }
+
+    /** As the database does, it waits for no table that is only being created. */
+    StoredTable open(LockMode mode) {
+        return definitions().containsKey(table) && session.lock(table, mode, true) ? session.open(table) : null;
+    }
+
+    Map<String, byte[]> definitions() {
+        session.catalogChanges()
+                .forEach(change ->
+                        definitions.compute(change.name(), (name, old) -> change.exists() ? change.bytes() : null));
+        return definitions;
+    }
+
+    List<String> tableNames() {
+        return List.copyOf(definitions().keySet());
+    }
+
+    /** Returns null if the name is taken. */
+    StoredTable tryCreate() {
+        session.lock(table, LockMode.ACCESS_EXCLUSIVE, true);
+        return session.open(table) != null ? null : session.create(table, session.newId(), bytes("definition"));
     }
 
     Client create() {
-        session.create(table, bytes("definition"));
+        tryCreate();
         return this;
     }
 
     Client truncate() {
-        session.replace(session.open(table, Access.EXCLUSIVE), bytes("truncated"), false);
+        session.replace(open(LockMode.ACCESS_EXCLUSIVE), bytes("truncated"), false);
         return this;
     }
 
     Client drop() {
-        session.drop(session.open(table, Access.EXCLUSIVE));
+        session.undefine(open(LockMode.ACCESS_EXCLUSIVE).name());
         return this;
     }
 
@@ -140,7 +166,7 @@ final class Client {
     private String withLock(String key, Write write) {
         return statement((rows, snapshot) -> {
             StoredRow seen = rows.get(snapshot, bytes(key));
-            StoredRow locked = seen == null ? null : rows.lock(snapshot, seen);
+            StoredRow locked = seen == null ? null : rows.lock(snapshot, seen, RowLock.UPDATE, RowLock.Wait.BLOCK);
             if (locked == null) {
                 return null;
             }

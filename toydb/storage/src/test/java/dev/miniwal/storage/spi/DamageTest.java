@@ -93,7 +93,7 @@ class DamageTest extends WithTable {
 
         assertThat(site.check().damage()).singleElement().asString().endsWith("16384\": the file is missing");
         assertThatThrownBy(site.open().connect()::rows).hasMessageEndingWith("16384\": the file is missing");
-        assertThat(site.connect().session.tableNames()).containsExactly("t");
+        assertThat(site.connect().tableNames()).containsExactly("t");
     }
 
     @Test

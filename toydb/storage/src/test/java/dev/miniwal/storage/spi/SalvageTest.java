@@ -151,7 +151,7 @@ class SalvageTest extends WithTable {
                 site.disk.restart();
             }
         }
-        assertThat(site.connect().session.tableNames()).containsExactly("t");
+        assertThat(site.connect().tableNames()).containsExactly("t");
         assertThat(site.connect().rows()).hasSize(3);
         site.close();
         assertThat(site.check().damage()).isEmpty();

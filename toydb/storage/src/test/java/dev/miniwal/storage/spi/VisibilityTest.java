@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.miniwal.simdisk.model.Survival;
 import dev.miniwal.storage.spi.error.StorageException;
+import dev.miniwal.storage.spi.lock.RowLock;
 import dev.miniwal.wal.InjectionPoint;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -42,8 +43,13 @@ class VisibilityTest extends WithTable {
             Scan scan = rows.scan(snapshot, new byte[0], null);
             int count = 0;
             for (StoredRow row = scan.next(); row != null; row = scan.next()) {
-                rows.update(snapshot, rows.lock(snapshot, row), bytes(key(500 + count++)), bytes("new"));
-                assertThat(rows.lock(snapshot, row)).isNull();
+                rows.update(
+                        snapshot,
+                        rows.lock(snapshot, row, RowLock.UPDATE, RowLock.Wait.BLOCK),
+                        bytes(key(500 + count++)),
+                        bytes("new"));
+                assertThat(rows.lock(snapshot, row, RowLock.UPDATE, RowLock.Wait.BLOCK))
+                        .isNull();
             }
             return count;
         });
@@ -82,7 +88,10 @@ class VisibilityTest extends WithTable {
         assertThat(seen.value()).isEqualTo(bytes("0"));
         assertThat(Client.rest(bob.table().scan(early, new byte[0], null)))
                 .isEqualTo(Map.of("a", "first", "b", "0", "c", "last"));
-        assertThat(bob.table().lock(early, seen).value()).isEqualTo(bytes("1000"));
+        assertThat(bob.table()
+                        .lock(early, seen, RowLock.UPDATE, RowLock.Wait.BLOCK)
+                        .value())
+                .isEqualTo(bytes("1000"));
         assertThat(cyd.rows()).isEqualTo(Map.of("a", "first", "b", "1000", "c", "last"));
     }
 
@@ -127,12 +136,9 @@ class VisibilityTest extends WithTable {
         ann.insert("a", "1");
 
         ann.statement((rows, snapshot) -> {
-            assertThat(rows.insertOrLock(snapshot, bytes("a"), bytes("2")).wasWrittenBy(snapshot))
-                    .isFalse();
-            assertThat(rows.insertOrLock(snapshot, bytes("b"), bytes("2"))).isNull();
-            return assertThat(
-                            rows.insertOrLock(snapshot, bytes("b"), bytes("3")).wasWrittenBy(snapshot))
-                    .isTrue();
+            assertThat(rows.occupant(bytes("a")).wasWrittenBy(snapshot)).isFalse();
+            assertThat(rows.insert(snapshot, bytes("b"), bytes("2"))).isTrue();
+            return assertThat(rows.occupant(bytes("b")).wasWrittenBy(snapshot)).isTrue();
         });
     }
 

@@ -1,21 +1,29 @@
 package dev.miniwal.database.internal.expression;
 
-import dev.miniwal.database.internal.SqlState;
 import dev.miniwal.database.internal.function.Routine;
+import dev.miniwal.database.internal.type.Base;
 import dev.miniwal.database.internal.type.Casts;
+import dev.miniwal.database.internal.type.Comparing;
 import dev.miniwal.database.internal.type.Footprint;
+import dev.miniwal.database.internal.type.Modifiers;
 import dev.miniwal.database.internal.type.Ordering;
+import dev.miniwal.database.internal.type.Tuple;
 import dev.miniwal.database.internal.type.Type;
-import dev.miniwal.database.sql.SqlType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An expression with its names looked up and its types settled. Two that mean the same are equal, which is how {@code
- * GROUP BY}, {@code ORDER BY} and the use of a primary key recognise them.
+ * GROUP BY}, {@code ORDER BY} and the choice of an index recognise them.
+ *
+ * <p>It is evaluated over a row. For a query, that has a slot for each column of each relation in the statement.
  */
-public sealed interface Scalar {
+public interface Scalar {
     Object[] NO_ROW = {};
 
     Type type();
@@ -27,7 +35,7 @@ public sealed interface Scalar {
         return List.of();
     }
 
-    default SqlType base() {
+    default Base base() {
         return type().base();
     }
 
@@ -36,9 +44,38 @@ public sealed interface Scalar {
         return evaluate(row, run) instanceof Boolean truth && truth;
     }
 
-    /** Whether it has one value for a whole run of its statement. */
-    default boolean isFixed() {
-        return operands().stream().allMatch(Scalar::isFixed);
+    /** Whether it, or any part of it, passes a test. */
+    default boolean contains(Predicate<Scalar> test) {
+        if (test.test(this)) {
+            return true;
+        }
+        for (Scalar operand : operands()) {
+            if (operand.contains(test)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether two evaluations over one row may differ, or do something. */
+    default boolean isVolatile() {
+        return contains(part -> part instanceof Call call
+                ? call.routine().kind() == Routine.Kind.VOLATILE
+                : part instanceof SubqueryScalar subquery && subquery.plan().isVolatile());
+    }
+
+    /** The slots that it reads. */
+    default BitSet reads() {
+        BitSet slots = new BitSet();
+        contains(part -> {
+            if (part instanceof Field field) {
+                slots.set(field.slot());
+            } else if (part instanceof SubqueryScalar subquery) {
+                slots.or(subquery.plan().outerSlots());
+            }
+            return false;
+        });
+        return slots;
     }
 
     static Object[] evaluateAll(List<Scalar> scalars, Object[] row, Execution run) {
@@ -46,25 +83,36 @@ public sealed interface Scalar {
         long length = 0;
         for (int i = 0; i < values.length; i++) {
             values[i] = scalars.get(i).evaluate(row, run);
-            length += Footprint.lengthOf(values[i]);
-            if (length > Footprint.MAX_LENGTH) {
-                throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
-                        "a row's values are together longer than the limit of " + Footprint.MAX_LENGTH);
-            }
+            length = Footprint.addLength(length, values[i]);
         }
         return values;
     }
 
+    /** What stands for the values in a hash table. Returns null if one is NULL and NULLs match nothing. */
+    static @Nullable Object hashKey(List<Scalar> scalars, boolean nullsMatch, Object[] row, Execution run) {
+        Object[] values = new Object[scalars.size()];
+        for (int i = 0; i < values.length; i++) {
+            Object value = scalars.get(i).evaluate(row, run);
+            if (value == null && !nullsMatch) {
+                return null;
+            }
+            values[i] = value == null
+                    ? null
+                    : Ordering.hashable(value, scalars.get(i).type());
+        }
+        return values.length == 1 && values[0] != null ? values[0] : new Tuple(values);
+    }
+
     /** The scalars that give a truth value. */
-    sealed interface Condition extends Scalar {
+    interface Condition extends Scalar {
         @Override
         default Type type() {
-            return Type.of(SqlType.BOOLEAN);
+            return Type.BOOLEAN;
         }
     }
 
     record Constant(Type type, @Nullable Object value) implements Scalar {
-        public static final Constant TRUE = new Constant(Type.of(SqlType.BOOLEAN), true);
+        public static final Constant TRUE = new Constant(Type.BOOLEAN, true);
 
         @Override
         public @Nullable Object evaluate(Object[] row, Execution run) {
@@ -76,7 +124,7 @@ public sealed interface Scalar {
     record Untyped(@Nullable String text, int position) implements Scalar {
         @Override
         public Type type() {
-            return Type.of(SqlType.UNKNOWN);
+            return Type.UNKNOWN;
         }
 
         @Override
@@ -92,31 +140,27 @@ public sealed interface Scalar {
         }
     }
 
-    record Field(Type type, int index) implements Scalar {
+    record Field(Type type, int slot) implements Scalar {
         @Override
         public @Nullable Object evaluate(Object[] row, Execution run) {
-            return row[index];
-        }
-
-        @Override
-        public boolean isFixed() {
-            return false;
+            return row[slot];
         }
     }
 
-    record Cast(Type type, Scalar operand, boolean explicit) implements Scalar {
+    /** If it changes nothing, each value stays as it is, and an index on the operand serves for the cast too */
+    record Cast(Type type, Scalar operand, boolean explicit, boolean changesNothing) implements Scalar {
+        public Cast(Type type, Scalar operand, boolean explicit) {
+            this(type, operand, explicit, Casts.changesNothing(operand.type(), type));
+        }
+
         @Override
         public @Nullable Object evaluate(Object[] row, Execution run) {
             Object value = operand.evaluate(row, run);
-            return value == null
-                    ? null
-                    : type.fit(
-                            Casts.convert(
-                                    value,
-                                    operand.base(),
-                                    type.base(),
-                                    run.context().zone()),
-                            explicit);
+            if (value == null || changesNothing) {
+                return value;
+            }
+            Object converted = Casts.convert(value, operand.type(), type, run.context());
+            return converted == null ? null : Modifiers.fit(converted, type, explicit);
         }
 
         @Override
@@ -125,20 +169,46 @@ public sealed interface Scalar {
         }
     }
 
-    record Call(Type type, Routine routine, List<Scalar> operands) implements Scalar {
+    record Call(Type type, Routine routine, List<Scalar> operands, List<Type> operandTypes) implements Scalar {
         @Override
         public @Nullable Object evaluate(Object[] row, Execution run) {
-            return routine.call(evaluateAll(operands, row, run), run.context());
+            return routine.call(evaluateAll(operands, row, run), operandTypes, run.context());
+        }
+    }
+
+    /** Of two values of one type. */
+    record Comparison(Comparing operator, Scalar left, Scalar right) implements Condition {
+        @Override
+        public @Nullable Object evaluate(Object[] row, Execution run) {
+            Object first = left.evaluate(row, run);
+            Object second = right.evaluate(row, run);
+            return (first == null || second == null)
+                    ? null
+                    : operator.holds(Ordering.compare(first, second, left.type()));
         }
 
         @Override
-        public boolean isFixed() {
-            return routine.kind() != Routine.Kind.VOLATILE && Scalar.super.isFixed();
+        public List<Scalar> operands() {
+            return List.of(left, right);
         }
     }
 
     /** AND, which any false operand decides, or OR, which any true one does. Otherwise a NULL makes it NULL. */
     record Junction(boolean decisive, List<Scalar> operands) implements Condition {
+        public static Scalar and(List<Scalar> terms) {
+            return terms.isEmpty() ? Constant.TRUE : terms.size() == 1 ? terms.get(0) : new Junction(false, terms);
+        }
+
+        /** What must all hold for a condition to hold. */
+        public static List<Scalar> termsOf(Scalar condition) {
+            if (condition instanceof Junction and && !and.decisive) {
+                List<Scalar> terms = new ArrayList<>();
+                and.operands.forEach(term -> terms.addAll(termsOf(term)));
+                return terms;
+            }
+            return condition.equals(Constant.TRUE) ? List.of() : List.of(condition);
+        }
+
         @Override
         public @Nullable Object evaluate(Object[] row, Execution run) {
             boolean sawNull = false;
@@ -173,7 +243,7 @@ public sealed interface Scalar {
             return Ordering.compareNullsLast(
                             operands.get(0).evaluate(row, run),
                             operands.get(1).evaluate(row, run),
-                            operands.get(0).base())
+                            operands.get(0).type())
                     != 0;
         }
     }
@@ -202,7 +272,7 @@ public sealed interface Scalar {
             Object best = null;
             for (int i = 0; i < operands.size() && (best == null || direction != 0); i++) {
                 Object value = operands.get(i).evaluate(row, run);
-                if (best == null || (value != null && Ordering.compare(value, best, type.base()) * direction > 0)) {
+                if (best == null || (value != null && Ordering.compare(value, best, type) * direction > 0)) {
                     best = value;
                 }
             }
@@ -210,8 +280,34 @@ public sealed interface Scalar {
         }
     }
 
-    /** Evaluates the subject of an IN, BETWEEN, CASE or NULLIF once, for a body that uses it many times. */
-    record With(Scalar subject, Slot slot, Scalar body) implements Scalar {
+    /** An array or a record, made of its operands. */
+    record ListOf(Type type, List<Scalar> operands) implements Scalar {
+        @Override
+        public Object evaluate(Object[] row, Execution run) {
+            return Arrays.asList(evaluateAll(operands, row, run));
+        }
+    }
+
+    /** A field of a record, or an array's element by its subscript. Outside the array it is NULL. */
+    record Element(Type type, Scalar list, Scalar subscript) implements Scalar {
+        @Override
+        public @Nullable Object evaluate(Object[] row, Execution run) {
+            if (list.evaluate(row, run) instanceof List<?> values
+                    && subscript.evaluate(row, run) instanceof Long number) {
+                long index = number - list.type().lowerBound();
+                return index >= 0 && index < values.size() ? values.get((int) index) : null;
+            }
+            return null;
+        }
+
+        @Override
+        public List<Scalar> operands() {
+            return List.of(list, subscript);
+        }
+    }
+
+    /** Evaluates the subject of a BETWEEN, CASE or the like once, for a body that uses it many times. */
+    record With(Scalar subject, Held held, Scalar body) implements Scalar {
         @Override
         public Type type() {
             return body.type();
@@ -219,7 +315,7 @@ public sealed interface Scalar {
 
         @Override
         public @Nullable Object evaluate(Object[] row, Execution run) {
-            slot.value = subject.evaluate(row, run);
+            held.value = subject.evaluate(row, run);
             return body.evaluate(row, run);
         }
 
@@ -229,12 +325,38 @@ public sealed interface Scalar {
         }
     }
 
-    /** Where a {@link With} keeps its subject. A statement is only ever run by one thread. */
-    final class Slot implements Scalar {
+    /** {@code ANY}, which one true test decides, or {@code ALL}, which one false test does. */
+    record Quantifier(boolean all, Scalar array, Held element, Scalar test) implements Condition {
+        @Override
+        public @Nullable Object evaluate(Object[] row, Execution run) {
+            if (!(array.evaluate(row, run) instanceof List<?> elements)) {
+                return null;
+            }
+            boolean sawNull = false;
+            for (Object next : elements) {
+                run.context().checkCancelled();
+                element.value = next;
+                Object outcome = test.evaluate(row, run);
+                if (outcome != null && (Boolean) outcome != all) {
+                    return !all;
+                }
+                sawNull |= outcome == null;
+            }
+            return sawNull ? null : all;
+        }
+
+        @Override
+        public List<Scalar> operands() {
+            return List.of(array, test);
+        }
+    }
+
+    /** Where a {@link With} or a {@link Quantifier} keeps a value. A statement is only ever run by one thread. */
+    final class Held implements Scalar {
         private final Type type;
         private @Nullable Object value;
 
-        Slot(Type type) {
+        public Held(Type type) {
             this.type = type;
         }
 
@@ -250,7 +372,7 @@ public sealed interface Scalar {
 
         @Override
         public boolean equals(@Nullable Object other) {
-            return other instanceof Slot slot && type.equals(slot.type);
+            return other instanceof Held held && type.equals(held.type);
         }
 
         @Override

@@ -1,4 +1,4 @@
-/** Turns written expressions into typed trees, once, and evaluates those for each row. */
+/** Typed expressions, which are evaluated for each row, and the state of one run of a statement. */
 @NullMarked
 package dev.miniwal.database.internal.expression;
 

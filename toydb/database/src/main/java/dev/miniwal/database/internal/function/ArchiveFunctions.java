@@ -19,10 +19,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's functions and views for slots, the archive, backups and standbys. */
-final class ArchiveFunctions {
+public final class ArchiveFunctions {
     private ArchiveFunctions() {}
 
-    static void define(Library functions, Library views) {
+    public static void define(Library functions, Library views) {
         defineSlots(functions, views);
         defineBackups(functions, views);
         functions.define("pg_is_in_recovery() bool", VOLATILE, a -> a.engine().isInRecovery());

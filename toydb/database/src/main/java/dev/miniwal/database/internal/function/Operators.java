@@ -3,39 +3,47 @@ package dev.miniwal.database.internal.function;
 import static dev.miniwal.database.internal.SqlState.DIVISION_BY_ZERO;
 import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
 import static dev.miniwal.database.internal.function.Routine.Kind.IMMUTABLE;
-import static dev.miniwal.database.sql.SqlType.BIGINT;
-import static dev.miniwal.database.sql.SqlType.BOOLEAN;
-import static dev.miniwal.database.sql.SqlType.DOUBLE;
-import static dev.miniwal.database.sql.SqlType.INTEGER;
-import static dev.miniwal.database.sql.SqlType.SMALLINT;
 
+import dev.miniwal.database.internal.function.Routine.Body;
+import dev.miniwal.database.internal.type.Base;
 import dev.miniwal.database.internal.type.Numbers;
 import dev.miniwal.database.internal.type.Ordering;
-import dev.miniwal.database.sql.SqlType;
+import dev.miniwal.database.internal.type.Type;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.LongBinaryOperator;
 
 /** Comparison and arithmetic, with the functions of numbers. A result that does not fit its type is an error. */
-final class Operators {
+public final class Operators {
     private static final BigInteger LSN_LIMIT = BigInteger.ONE.shiftLeft(Long.SIZE);
 
     private Operators() {}
 
-    static void define(Library library) {
-        for (SqlType type : Builtins.ORDERED_TYPES) {
-            comparison(library, "=", type, order -> order == 0);
-            comparison(library, "<>", type, order -> order != 0);
-            comparison(library, "<", type, order -> order < 0);
-            comparison(library, "<=", type, order -> order <= 0);
-            comparison(library, ">", type, order -> order > 0);
-            comparison(library, ">=", type, order -> order >= 0);
+    /** Only the signatures are used. A {@code varchar} is compared as {@code text}, and the two floats as doubles. */
+    public static void defineEquality(Library library) {
+        Body body = a -> Ordering.compare(a.get(0), a.get(1), a.type(0)) == 0;
+        for (Base type : Base.values()) {
+            if (type != Base.VARCHAR
+                    && "BNDTSZU".indexOf(type.category()) >= 0
+                    && !type.isObjectName()
+                    && Ordering.exists(Type.of(type))) {
+                library.define("=", List.of(type, type), Base.BOOLEAN, IMMUTABLE, body);
+            }
         }
-        List.of(SMALLINT, INTEGER, BIGINT).forEach(type -> integers(library, type));
+        library.define("=(float4, float8) bool", IMMUTABLE, body);
+        library.define("=(float8, float4) bool", IMMUTABLE, body);
+    }
+
+    public static void define(Library library) {
+        List.of(Base.SMALLINT, Base.INTEGER, Base.BIGINT).forEach(type -> integers(library, type));
         numerics(library);
+        floats(library, Base.REAL, Base.REAL);
+        floats(library, Base.REAL, Base.DOUBLE);
+        floats(library, Base.DOUBLE, Base.REAL);
+        floats(library, Base.DOUBLE, Base.DOUBLE);
         doubles(library);
         library.define("-(pg_lsn, pg_lsn) numeric", IMMUTABLE, Operators::lsnDifference);
         library.define("pg_wal_lsn_diff(pg_lsn, pg_lsn) numeric", IMMUTABLE, Operators::lsnDifference);
@@ -47,18 +55,9 @@ final class Operators {
                 a -> advance(a.integer(0), a.numeric(1).negate()));
     }
 
-    private static void comparison(Library library, String name, SqlType type, IntPredicate test) {
-        library.define(
-                name,
-                List.of(type, type),
-                BOOLEAN,
-                IMMUTABLE,
-                a -> test.test(Ordering.compare(a.get(0), a.get(1), type)));
-    }
-
-    private static void integers(Library library, SqlType type) {
-        List<SqlType> one = List.of(type);
-        List<SqlType> two = List.of(type, type);
+    private static void integers(Library library, Base type) {
+        List<Base> one = List.of(type);
+        List<Base> two = List.of(type, type);
         Routine.Body remainder = a -> a.integer(0) % divisor(a.integer(1));
         library.define("+", two, type, IMMUTABLE, a -> exact(Math::addExact, a.integer(0), a.integer(1), type));
         library.define("-", two, type, IMMUTABLE, a -> exact(Math::subtractExact, a.integer(0), a.integer(1), type));
@@ -71,16 +70,28 @@ final class Operators {
                 a -> a.integer(1) == -1 ? negate(a.integer(0), type) : a.integer(0) / divisor(a.integer(1)));
         library.define("%", two, type, IMMUTABLE, remainder);
         library.define("mod", two, type, IMMUTABLE, remainder);
+        library.define("&", two, type, IMMUTABLE, a -> a.integer(0) & a.integer(1));
+        library.define("|", two, type, IMMUTABLE, a -> a.integer(0) | a.integer(1));
+        library.define("#", two, type, IMMUTABLE, a -> a.integer(0) ^ a.integer(1));
+        library.define("<<", List.of(type, Base.INTEGER), type, IMMUTABLE, a -> shifted(a, type, true));
+        library.define(">>", List.of(type, Base.INTEGER), type, IMMUTABLE, a -> shifted(a, type, false));
         library.define("+", one, type, IMMUTABLE, a -> a.get(0));
         library.define("-", one, type, IMMUTABLE, a -> negate(a.integer(0), type));
         library.define("abs", one, type, IMMUTABLE, a -> a.integer(0) < 0 ? negate(a.integer(0), type) : a.integer(0));
     }
 
-    private static long negate(long value, SqlType type) {
+    /** Bits that are shifted out are lost, with no error. */
+    private static long shifted(Arguments a, Base type, boolean left) {
+        int count = (int) a.integer(1) & (type == Base.BIGINT ? Long.SIZE - 1 : Integer.SIZE - 1);
+        int spare = Long.SIZE - Byte.SIZE * type.length();
+        return ((left ? a.integer(0) << count : a.integer(0) >> count) << spare) >> spare;
+    }
+
+    private static long negate(long value, Base type) {
         return exact(Math::subtractExact, 0, value, type);
     }
 
-    private static long exact(LongBinaryOperator operator, long left, long right, SqlType type) {
+    private static long exact(LongBinaryOperator operator, long left, long right, Base type) {
         try {
             return Numbers.checked(operator.applyAsLong(left, right), type);
         } catch (ArithmeticException overflow) {
@@ -88,7 +99,7 @@ final class Operators {
         }
     }
 
-    private static long divisor(long value) {
+    static long divisor(long value) {
         if (value == 0) {
             throw DIVISION_BY_ZERO.error("division by zero");
         }
@@ -101,10 +112,7 @@ final class Operators {
     }
 
     private static void numerics(Library library) {
-        Routine.Body remainder = a -> Numbers.round(
-                a.numeric(0).remainder(divisor(a.numeric(1))),
-                Math.max(a.numeric(0).scale(), a.numeric(1).scale()),
-                RoundingMode.DOWN);
+        Routine.Body remainder = a -> Numbers.remainder(a.numeric(0), divisor(a.numeric(1)));
         library.define(
                 "+(numeric, numeric) numeric",
                 IMMUTABLE,
@@ -133,17 +141,26 @@ final class Operators {
         library.define("floor(numeric) numeric", IMMUTABLE, a -> Numbers.round(a.numeric(0), 0, RoundingMode.FLOOR));
     }
 
-    private static void doubles(Library library) {
-        library.define("+(float8, float8) float8", IMMUTABLE, a -> add(a.real(0), a.real(1)));
-        library.define("-(float8, float8) float8", IMMUTABLE, a -> add(a.real(0), -a.real(1)));
-        library.define("*(float8, float8) float8", IMMUTABLE, a -> scaled(a.real(0) * a.real(1), a.real(0), a.real(1)));
-        library.define("/(float8, float8) float8", IMMUTABLE, a -> {
+    private static void floats(Library library, Base left, Base right) {
+        List<Base> two = List.of(left, right);
+        Base type = left == right ? left : Base.DOUBLE;
+        DoubleUnaryOperator fit = type == Base.REAL ? Numbers::toReal : number -> number;
+        library.define("+", two, type, IMMUTABLE, a -> fit.applyAsDouble(add(a.real(0), a.real(1))));
+        library.define("-", two, type, IMMUTABLE, a -> fit.applyAsDouble(add(a.real(0), -a.real(1))));
+        library.define(
+                "*", two, type, IMMUTABLE, a -> fit.applyAsDouble(scaled(a.real(0) * a.real(1), a.real(0), a.real(1))));
+        library.define("/", two, type, IMMUTABLE, a -> {
             divisor(a.real(1) == 0 && !Double.isNaN(a.real(0)) ? 0 : 1);
-            return scaled(a.real(0) / a.real(1), a.real(0), a.real(1));
+            return fit.applyAsDouble(scaled(a.real(0) / a.real(1), a.real(0), a.real(1)));
         });
-        library.define("+(float8) float8", IMMUTABLE, a -> a.get(0));
-        library.define("-(float8) float8", IMMUTABLE, a -> -a.real(0));
-        library.define("abs(float8) float8", IMMUTABLE, a -> Math.abs(a.real(0)));
+        if (left == right) {
+            library.define("+", List.of(type), type, IMMUTABLE, a -> a.get(0));
+            library.define("-", List.of(type), type, IMMUTABLE, a -> -a.real(0));
+            library.define("abs", List.of(type), type, IMMUTABLE, a -> Math.abs(a.real(0)));
+        }
+    }
+
+    private static void doubles(Library library) {
         library.define("round(float8) float8", IMMUTABLE, a -> Math.rint(a.real(0)));
         library.define(
                 "trunc(float8) float8", IMMUTABLE, a -> a.real(0) < 0 ? Math.ceil(a.real(0)) : Math.floor(a.real(0)));
@@ -153,15 +170,15 @@ final class Operators {
 
     static double add(double left, double right) {
         if (Double.isInfinite(left + right) && Double.isFinite(left) && Double.isFinite(right)) {
-            throw Numbers.outOfRange(DOUBLE);
+            throw Numbers.outOfRange(Base.DOUBLE);
         }
         return left + right;
     }
 
     /** Ordinary numbers may neither overflow to infinity nor underflow to zero. */
-    private static double scaled(double result, double left, double right) {
+    static double scaled(double result, double left, double right) {
         if (!isOrdinary(result) && isOrdinary(left) && isOrdinary(right)) {
-            throw Numbers.outOfRange(DOUBLE);
+            throw Numbers.outOfRange(Base.DOUBLE);
         }
         return result;
     }

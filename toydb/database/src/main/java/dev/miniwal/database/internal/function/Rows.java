@@ -3,8 +3,6 @@ package dev.miniwal.database.internal.function;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,29 +45,5 @@ public interface Rows {
                 action.run();
             }
         };
-    }
-
-    default Rows map(UnaryOperator<Object[]> change) {
-        return () -> {
-            Object[] row = next();
-            return row == null ? null : change.apply(row);
-        };
-    }
-
-    default Rows filter(Predicate<Object[]> test) {
-        return () -> {
-            Object[] row = next();
-            while (row != null && !test.test(row)) {
-                row = next();
-            }
-            return row;
-        };
-    }
-
-    /** Reads no row beyond the last that it returns. */
-    default Rows slice(long skip, long take) {
-        long[] read = {0};
-        Rows kept = filter(row -> ++read[0] > skip);
-        return () -> read[0] - skip >= take ? null : kept.next();
     }
 }

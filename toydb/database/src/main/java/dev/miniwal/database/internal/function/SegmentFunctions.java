@@ -21,10 +21,10 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** The functions and views that steer and watch the life of segments, and the injection points along it. */
-final class SegmentFunctions {
+public final class SegmentFunctions {
     private SegmentFunctions() {}
 
-    static void define(Library functions, Library views) {
+    public static void define(Library functions, Library views) {
         functions.define(
                 "pg_wal_preallocate() int8",
                 VOLATILE,

@@ -2,14 +2,14 @@ package dev.miniwal.database.internal.function;
 
 import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
 import static dev.miniwal.database.internal.SqlState.quote;
-import static dev.miniwal.database.sql.SqlType.BIGINT;
-import static dev.miniwal.database.sql.SqlType.NUMERIC;
+import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.database.internal.type.Casts;
+import dev.miniwal.database.internal.type.Style;
 import dev.miniwal.database.internal.type.TextForm;
+import dev.miniwal.database.internal.type.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,8 +27,9 @@ final class Sizes {
         for (int power = 0; size.matches() && power < UNITS.size(); power++) {
             String unit = size.group(2);
             if (unit.equalsIgnoreCase(UNITS.get(power)) || (power == 0 && unit.matches("[bB]?"))) {
-                BigDecimal count = (BigDecimal) TextForm.parse(size.group(1), NUMERIC, ZoneOffset.UTC);
-                return (Long) Casts.convert(count.multiply(STEP.pow(power)), NUMERIC, BIGINT, ZoneOffset.UTC);
+                BigDecimal count = (BigDecimal) TextForm.parse(size.group(1), Type.NUMERIC, Style.UTC);
+                return (Long) requireNonNull(
+                        Casts.convert(count.multiply(STEP.pow(power)), Type.NUMERIC, Type.BIGINT, Style.UTC));
             }
         }
         throw INVALID_PARAMETER_VALUE

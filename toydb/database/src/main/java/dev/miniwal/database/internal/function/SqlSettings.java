@@ -1,15 +1,22 @@
 package dev.miniwal.database.internal.function;
 
+import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
 import static dev.miniwal.database.internal.SqlState.quote;
 import static dev.miniwal.database.internal.SqlState.unsupported;
 import static dev.miniwal.engine.settings.Setting.Context.READ_ONLY;
 import static dev.miniwal.engine.settings.Setting.Context.SESSION;
 
+import dev.miniwal.database.internal.syntax.Names;
+import dev.miniwal.database.internal.type.Zones;
 import dev.miniwal.engine.settings.Setting;
+import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.settings.Unit;
+import java.nio.charset.Charset;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +38,43 @@ public final class SqlSettings {
             64,
             Integer.MAX_VALUE,
             "The memory that one statement may fill with rows to sort, group or return.");
+    public static final Setting<Long> TOTAL_WORK_MEM = Setting.size(
+            "total_work_mem",
+            Setting.Context.START,
+            Math.max(1, (Runtime.getRuntime().maxMemory() / 3) >> 20) + "MB",
+            Unit.KILOBYTES,
+            1024,
+            Integer.MAX_VALUE,
+            "The memory that all statements together may hold. The default is a third of the heap.");
+    public static final Setting<Duration> STATEMENT_TIMEOUT = Setting.time(
+            "statement_timeout",
+            SESSION,
+            "0",
+            Unit.MILLISECONDS,
+            0,
+            Integer.MAX_VALUE,
+            "How long a statement may run, or 0 for any time.");
+    public static final Setting<Duration> LOCK_TIMEOUT = Setting.time(
+            "lock_timeout",
+            SESSION,
+            "0",
+            Unit.MILLISECONDS,
+            0,
+            Integer.MAX_VALUE,
+            "How long one wait for a lock may take, or 0 for any time.");
+    public static final Setting<String> SEARCH_PATH = Setting.string(
+            "search_path", SESSION, "\"$user\", public", "The schemas in which a bare name is looked for.");
+    public static final Setting<String> DATE_STYLE = Setting.string(
+            "datestyle",
+            SESSION,
+            "ISO, MDY",
+            "How a date such as 01/02/03 is read. Dates are always shown as in ISO 8601.");
+    public static final Setting<String> CLIENT_ENCODING =
+            Setting.string("client_encoding", SESSION, "UTF8", "The encoding of text on the wire and in COPY.");
+    public static final Setting<String> DEFAULT_ISOLATION = Setting.string(
+            "default_transaction_isolation", SESSION, "read committed", "The isolation level of a new transaction.");
+    public static final Setting<String> ISOLATION_NOW = Setting.string(
+            "transaction_isolation", SESSION, "read committed", "The isolation level of the current transaction.");
     public static final Setting<String> TIME_ZONE =
             Setting.string("timezone", SESSION, "UTC", "The zone in which timestamps are read and shown.");
     public static final Setting<MessageLevel> CLIENT_MIN_MESSAGES = Setting.choice(
@@ -42,32 +86,50 @@ public final class SqlSettings {
     public static final Setting<String> SERVER_VERSION = fixed("server_version", "18.0 (miniwal)");
 
     /** Settings with one value, which clients like to set all the same, and the ways that they spell it. */
-    private static final Map<Setting<String>, String> SPELLINGS = Map.of(
-            fixed("client_encoding", "UTF8"),
-            "utf-?8|unicode|sql_ascii",
-            fixed("datestyle", "ISO, MDY"),
-            "iso(, *(mdy|dmy|ymd))?",
-            fixed("intervalstyle", "postgres"),
-            "postgres",
-            fixed("bytea_output", "hex"),
-            "hex",
-            fixed("statement_timeout", "0"),
-            "0",
-            fixed("lock_timeout", "0"),
-            "0",
-            fixed("search_path", "public"),
-            "(\"?\\$user\"?, *)?public",
-            fixed("standard_conforming_strings", "on"),
-            "on|true",
-            fixed("default_transaction_isolation", "read committed"),
-            "read (un)?committed",
-            fixed("transaction_isolation", "read committed"),
-            "read (un)?committed");
+    private static final Map<Setting<String>, String> SPELLINGS = Map.ofEntries(
+            Map.entry(fixed("intervalstyle", "postgres"), "postgres"),
+            Map.entry(fixed("bytea_output", "hex"), "hex"),
+            Map.entry(fixed("standard_conforming_strings", "on"), "on|true"),
+            Map.entry(fixed("idle_in_transaction_session_timeout", "0"), "0"),
+            Map.entry(fixed("transaction_timeout", "0"), "0"),
+            // These are about what does not exist here. Every dump by pg_dump sets them.
+            Map.entry(fixed("check_function_bodies", "on"), "on|off|true|false"),
+            Map.entry(fixed("row_security", "on"), "on|off"),
+            Map.entry(fixed("escape_string_warning", "on"), "on|off"),
+            Map.entry(fixed("xmloption", "content"), "content"),
+            Map.entry(fixed("default_tablespace", ""), ""),
+            Map.entry(fixed("default_with_oids", "off"), "off|false"),
+            Map.entry(fixed("default_table_access_method", "heap"), "heap"));
+
+    /** PostgreSQL's names for the encodings that a client may ask for, and Java's. */
+    private static final Map<String, String> ENCODINGS = Map.of(
+            "UTF8",
+            "UTF-8",
+            "LATIN1",
+            "ISO-8859-1",
+            "LATIN2",
+            "ISO-8859-2",
+            "LATIN9",
+            "ISO-8859-15",
+            "WIN1250",
+            "windows-1250",
+            "WIN1251",
+            "windows-1251",
+            "WIN1252",
+            "windows-1252");
 
     public static final List<Setting<?>> ALL = Stream.concat(
                     SPELLINGS.keySet().stream(),
                     Stream.<Setting<?>>of(
                             WORK_MEM,
+                            TOTAL_WORK_MEM,
+                            STATEMENT_TIMEOUT,
+                            LOCK_TIMEOUT,
+                            SEARCH_PATH,
+                            DATE_STYLE,
+                            CLIENT_ENCODING,
+                            DEFAULT_ISOLATION,
+                            ISOLATION_NOW,
                             TIME_ZONE,
                             CLIENT_MIN_MESSAGES,
                             DEFAULT_READ_ONLY,
@@ -83,6 +145,8 @@ public final class SqlSettings {
                                     "Any value gives the shortest exact form of a double."),
                             fixed("server_version_num", "180000"),
                             fixed("server_encoding", "UTF8"),
+                            fixed("max_index_keys", "32"),
+                            fixed("max_identifier_length", "63"),
                             fixed("integer_datetimes", "on"),
                             fixed("in_hot_standby", "off"),
                             fixed("is_superuser", "on")))
@@ -104,6 +168,53 @@ public final class SqlSettings {
                     + quote(setting.defaultValue().toString()));
         }
         return spellings != null;
+    }
+
+    /** The one spelling of a value that is stored as text but has a grammar. Throws if it is no such value. */
+    public static String canonical(Setting<?> setting, String value, Settings current) {
+        String upper = value.strip().toUpperCase(Locale.ROOT);
+        if (setting.equals(TIME_ZONE)) {
+            Zones.named(value);
+        } else if (setting.equals(SEARCH_PATH)) {
+            Names.split(value, ",");
+        } else if (setting.equals(CLIENT_ENCODING)) {
+            String name = upper.replaceAll("[-_]", "")
+                    .replaceFirst("^(UNICODE|SQLASCII)$", "UTF8")
+                    .replace("WINDOWS", "WIN")
+                    .replaceFirst("^ISO88591$", "LATIN1");
+            if (!ENCODINGS.containsKey(name)) {
+                throw unsupported("client_encoding " + quote(value))
+                        .withHint("Set PGCLIENTENCODING to one of "
+                                + String.join(", ", new TreeSet<>(ENCODINGS.keySet())) + ".");
+            }
+            return name;
+        } else if (setting.equals(DATE_STYLE)) {
+            if (!upper.matches("ISO|(ISO, *)?(MDY|DMY|YMD)")) {
+                throw unsupported("datestyle other than ISO with MDY, DMY or YMD");
+            }
+            return upper.equals("ISO") ? "ISO, " + dateOrder(current) : "ISO, " + upper.substring(upper.length() - 3);
+        } else if (setting.equals(ISOLATION_NOW) || setting.equals(DEFAULT_ISOLATION)) {
+            if (!upper.matches("READ (UN)?COMMITTED|REPEATABLE READ|SERIALIZABLE")) {
+                throw INVALID_PARAMETER_VALUE.error(
+                        "invalid value for parameter " + quote(setting.name()) + ": " + quote(value));
+            }
+            return upper.toLowerCase(Locale.ROOT);
+        }
+        return value;
+    }
+
+    /** Those that {@link #canonical} has something to say about. */
+    public static List<Setting<String>> withGrammar() {
+        return List.of(TIME_ZONE, SEARCH_PATH, CLIENT_ENCODING, DATE_STYLE, DEFAULT_ISOLATION, ISOLATION_NOW);
+    }
+
+    public static String dateOrder(Settings settings) {
+        String style = settings.get(DATE_STYLE).toUpperCase(Locale.ROOT);
+        return style.endsWith("DMY") ? "DMY" : style.endsWith("YMD") ? "YMD" : "MDY";
+    }
+
+    public static Charset clientEncoding(Settings settings) {
+        return Charset.forName(ENCODINGS.getOrDefault(settings.get(CLIENT_ENCODING), "UTF-8"));
     }
 
     /** Three names are shown with capitals, and clients look for them so. */

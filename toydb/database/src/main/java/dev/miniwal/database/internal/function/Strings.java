@@ -1,7 +1,6 @@
 package dev.miniwal.database.internal.function;
 
 import static dev.miniwal.database.internal.SqlState.INVALID_ESCAPE_SEQUENCE;
-import static dev.miniwal.database.internal.SqlState.PROGRAM_LIMIT_EXCEEDED;
 import static dev.miniwal.database.internal.SqlState.SUBSTRING_ERROR;
 import static dev.miniwal.database.internal.SqlState.unsupported;
 import static dev.miniwal.database.internal.function.Routine.Kind.IMMUTABLE;
@@ -15,11 +14,11 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** Functions of text and bytes. They count Unicode characters, and know the case of ASCII letters only, as in locale C. */
-final class Strings {
+public final class Strings {
     private Strings() {}
 
-    static void define(Library library) {
-        for (String name : List.of("length", "char_length")) {
+    public static void define(Library library) {
+        for (String name : List.of("length", "char_length", "character_length")) {
             library.define(name + "(text) int4", IMMUTABLE, a -> (long) Unicode.length(a.text(0)));
         }
         for (String name : List.of("substr", "substring")) {
@@ -34,29 +33,35 @@ final class Strings {
                     "~~*(" + type + ", text) bool",
                     IMMUTABLE,
                     a -> like(lower(a.text(0)), lower(a.text(1)), a.context()));
+            library.define("!~~(" + type + ", text) bool", IMMUTABLE, a -> !like(a.text(0), a.text(1), a.context()));
+            library.define(
+                    "!~~*(" + type + ", text) bool",
+                    IMMUTABLE,
+                    a -> !like(lower(a.text(0)), lower(a.text(1)), a.context()));
         }
+        library.define("substring(text, text) text", IMMUTABLE, Regexes::substring);
         for (String type : List.of("text", "bpchar", "bytea")) {
             library.define("octet_length(" + type + ") int4", IMMUTABLE, a -> (long) a.bytes(0).length);
         }
         library.define("length(bytea) int4", IMMUTABLE, a -> (long) a.bytes(0).length);
         library.define("like_escape(text, text) text", IMMUTABLE, a -> withBackslashes(a.text(0), a.text(1)));
         library.define("||(text, text) text", IMMUTABLE, a -> {
-            checkLength(a.text(0).length() + (long) a.text(1).length());
+            Footprint.checkLength(a.text(0).length() + (long) a.text(1).length());
             return a.text(0) + a.text(1);
         });
         library.define(
                 "||(bytea, bytea) bytea",
                 IMMUTABLE,
-                a -> ByteBuffer.allocate(checkLength(a.bytes(0).length + (long) a.bytes(1).length))
+                a -> ByteBuffer.allocate(Footprint.checkLength(a.bytes(0).length + (long) a.bytes(1).length))
                         .put(a.bytes(0))
                         .put(a.bytes(1))
                         .array());
         library.define("repeat(text, int4) text", IMMUTABLE, a -> {
-            checkLength(a.text(0).length() * a.integer(1));
+            Footprint.checkLength(a.text(0).length() * a.integer(1));
             return a.text(0).repeat((int) Math.max(0, a.integer(1)));
         });
         library.define("lower(text) text", IMMUTABLE, a -> lower(a.text(0)));
-        library.define("upper(text) text", IMMUTABLE, a -> shiftLetters(a.text(0), 'a', 'A'));
+        library.define("upper(text) text", IMMUTABLE, a -> upper(a.text(0)));
         library.define(
                 "left(text, int4) text", IMMUTABLE, a -> slice(a.text(0), 0, fromEitherEnd(a.text(0), a.integer(1))));
         library.define(
@@ -66,20 +71,11 @@ final class Strings {
                         a.text(0),
                         Unicode.length(a.text(0)) - fromEitherEnd(a.text(0), a.integer(1)),
                         Integer.MAX_VALUE));
-        library.define(
-                "trim(text) text", IMMUTABLE, a -> Unicode.unpad(a.text(0)).replaceFirst("^ +", ""));
+
         library.define("position(text, text) int4", IMMUTABLE, a -> position(a.text(0), a.text(1)));
         library.define("replace(text, text, text) text", IMMUTABLE, a -> replace(a.text(0), a.text(1), a.text(2)));
         library.define("md5(text) text", IMMUTABLE, Strings::md5);
         library.define("md5(bytea) text", IMMUTABLE, Strings::md5);
-    }
-
-    private static int checkLength(long length) {
-        if (length > Footprint.MAX_LENGTH) {
-            throw PROGRAM_LIMIT_EXCEEDED.error(
-                    "a value of length " + length + " is longer than the limit of " + Footprint.MAX_LENGTH);
-        }
-        return (int) length;
     }
 
     private static String substring(String text, long first, long count) {
@@ -90,7 +86,7 @@ final class Strings {
     }
 
     /** The characters in a range from 0, as far as the text has them. */
-    private static String slice(String text, long from, long to) {
+    static String slice(String text, long from, long to) {
         int end = (int) Math.max(0, Math.min(to, Unicode.length(text)));
         int start = (int) Math.max(0, Math.min(from, end));
         return text.substring(text.offsetByCodePoints(0, start), text.offsetByCodePoints(0, end));
@@ -101,21 +97,22 @@ final class Strings {
         return count < 0 ? Unicode.length(text) + count : count;
     }
 
-    private static long position(String part, String text) {
-        int index = text.indexOf(part);
+    static long position(String part, String text) {
+        int index = new Substring(part).in(text, 0);
         return index < 0 ? 0 : text.codePointCount(0, index) + 1L;
     }
 
     private static String replace(String text, String from, String to) {
-        if (from.isEmpty()) {
-            return text;
-        }
-        long kept = text.replace(from, "").length();
-        checkLength(kept + (text.length() - kept) / from.length() * to.length());
-        return text.replace(from, to);
+        List<String> kept = new Substring(from).split(text);
+        Footprint.checkLength(text.length() + (kept.size() - 1L) * (to.length() - from.length()));
+        return String.join(to, kept);
     }
 
-    private static String lower(String text) {
+    static String upper(String text) {
+        return shiftLetters(text, 'a', 'A');
+    }
+
+    static String lower(String text) {
         return shiftLetters(text, 'A', 'a');
     }
 

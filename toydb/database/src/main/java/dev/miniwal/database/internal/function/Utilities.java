@@ -9,24 +9,42 @@ import static dev.miniwal.database.internal.function.Routine.Kind.VOLATILE;
 import dev.miniwal.database.internal.type.Timestamps;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.wal.host.Scheduler;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Series, time, chance and settings. Time and chance are the engine's, so that a seed decides them too. */
-final class Utilities {
+public final class Utilities {
     private static final long CANCEL_POLL_NANOS = 10_000_000;
 
     private Utilities() {}
 
-    static void define(Library functions, Library views) {
+    public static void define(Library functions, Library views) {
         functions.define("generate_series(start int4, stop int4, step int4 = 1) int4", ROWS, Utilities::series);
         functions.define("generate_series(start int8, stop int8, step int8 = 1) int8", ROWS, Utilities::series);
         functions.define(
                 "generate_series(start numeric, stop numeric, step numeric = 1) numeric",
                 ROWS,
                 Utilities::numericSeries);
+        functions.define(
+                "generate_series(start timestamp, stop timestamp, step interval) timestamp",
+                ROWS,
+                a -> timeSeries(a, ZoneOffset.UTC));
+        functions.define(
+                "generate_series(start timestamptz, stop timestamptz, step interval) timestamptz",
+                ROWS,
+                a -> timeSeries(a, a.context().zone()));
+        functions.define(
+                "current_setting(name text, missing_ok bool) text",
+                STABLE,
+                a -> a.truth(1)
+                                && a.context().settings().rows().stream()
+                                        .noneMatch(row -> row.name().equalsIgnoreCase(a.text(0)))
+                        ? null
+                        : a.context().settings().show(a.text(0)));
         functions.define("now() timestamptz", STABLE, Utilities::now);
         functions.define("current_timestamp() timestamptz", STABLE, Utilities::now);
         functions.define(
@@ -100,6 +118,15 @@ final class Utilities {
                         .map(value -> new Object[] {value}));
     }
 
+    private static Rows timeSeries(Arguments a, ZoneId zone) {
+        int direction = direction(a.interval(2).span().signum());
+        return Rows.of(Stream.iterate(
+                        a.integer(0),
+                        value -> Long.compare(value, a.integer(1)) != direction,
+                        value -> Timestamps.plus(value, a.interval(2), zone))
+                .map(value -> new Object[] {value}));
+    }
+
     private static int direction(int signOfStep) {
         if (signOfStep == 0) {
             throw INVALID_PARAMETER_VALUE.error("step size cannot equal zero");
@@ -113,7 +140,9 @@ final class Utilities {
         long start = scheduler.nanoTime();
         for (long slept = 0; slept < nanos; slept = scheduler.nanoTime() - start) {
             scheduler.park(Math.min(nanos - slept, CANCEL_POLL_NANOS));
-            a.context().checkCancelled();
+            if (a.context().isCancelled() || !a.engine().isRunning()) {
+                a.context().checkCancelled();
+            }
         }
         return "";
     }

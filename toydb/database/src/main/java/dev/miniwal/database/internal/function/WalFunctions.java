@@ -20,10 +20,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** PostgreSQL's functions and views for the log and its checkpoints. */
-final class WalFunctions {
+public final class WalFunctions {
     private WalFunctions() {}
 
-    static void define(Library functions, Library views) {
+    public static void define(Library functions, Library views) {
         for (String type : List.of("text", "bytea")) {
             functions.define(
                     "pg_logical_emit_message(transactional bool, prefix text, message " + type

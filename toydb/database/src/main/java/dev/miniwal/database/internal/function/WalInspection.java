@@ -17,10 +17,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The functions of PostgreSQL's {@code pg_walinspect}, which read the flushed log. */
-final class WalInspection {
+public final class WalInspection {
     private WalInspection() {}
 
-    static void define(Library functions) {
+    public static void define(Library functions) {
         functions.define("""
                 pg_get_wal_records_info(start_lsn pg_lsn, end_lsn pg_lsn) (start_lsn pg_lsn, end_lsn pg_lsn, \
                 prev_lsn pg_lsn, xid int8, resource_manager text, record_type text, record_length int4, \

@@ -1,7 +1,4 @@
-/**
- * Statements, bound and ready to run. There is nothing to choose between: a table is read in key order, over the part
- * of its primary key that the condition pins down.
- */
+/** Statements that are bound and ready to run. */
 @NullMarked
 package dev.miniwal.database.internal.plan;
 

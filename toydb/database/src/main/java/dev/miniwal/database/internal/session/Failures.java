@@ -6,8 +6,10 @@ import static dev.miniwal.database.internal.SqlState.DATA_CORRUPTED;
 import static dev.miniwal.database.internal.SqlState.DISK_FULL;
 import static dev.miniwal.database.internal.SqlState.INTERNAL_ERROR;
 import static dev.miniwal.database.internal.SqlState.IO_ERROR;
+import static dev.miniwal.database.internal.SqlState.OUT_OF_MEMORY;
 import static dev.miniwal.database.internal.SqlState.PROGRAM_LIMIT_EXCEEDED;
 import static dev.miniwal.database.internal.SqlState.QUERY_CANCELED;
+import static dev.miniwal.database.internal.SqlState.STATEMENT_TOO_COMPLEX;
 import static dev.miniwal.database.internal.SqlState.TRANSACTION_RESOLUTION_UNKNOWN;
 import static java.util.Objects.requireNonNull;
 
@@ -54,6 +56,17 @@ final class Failures {
                 .error(failure instanceof WalException ? requireNonNull(failure.getMessage()) : failure.toString());
         error.initCause(failure);
         return error;
+    }
+
+    /** For what the estimates have missed. The statement's memory is free again by now. */
+    static SqlException exhausted(Error error) {
+        SqlException failure = error instanceof StackOverflowError
+                ? STATEMENT_TOO_COMPLEX.error("stack depth limit exceeded")
+                : OUT_OF_MEMORY
+                        .error("out of memory")
+                        .withHint("Do less in one statement, or give the JVM a larger heap.");
+        failure.initCause(error);
+        return failure;
     }
 
     static SqlException cancelled() {

@@ -4,80 +4,115 @@ import static dev.miniwal.database.internal.SqlState.FEATURE_NOT_SUPPORTED;
 import static dev.miniwal.database.internal.SqlState.PROTOCOL_VIOLATION;
 import static dev.miniwal.database.internal.SqlState.WRONG_OBJECT_TYPE;
 
+import dev.miniwal.database.internal.bind.Binding;
 import dev.miniwal.database.internal.expression.Execution;
 import dev.miniwal.database.internal.expression.Scalar;
-import dev.miniwal.database.internal.plan.CopyPlan;
 import dev.miniwal.database.internal.plan.Plan;
 import dev.miniwal.database.internal.plan.Plan.Outcome;
-import dev.miniwal.database.internal.plan.Planner;
+import dev.miniwal.database.internal.syntax.Ddl;
 import dev.miniwal.database.internal.syntax.Parser;
+import dev.miniwal.database.internal.syntax.Query;
 import dev.miniwal.database.internal.syntax.Statement;
 import dev.miniwal.database.internal.syntax.Statement.CopyIn;
 import dev.miniwal.database.internal.syntax.Statement.CopyOut;
-import dev.miniwal.database.internal.syntax.Statement.Select;
+import dev.miniwal.database.internal.syntax.Statement.Execute;
+import dev.miniwal.database.internal.syntax.Statement.Explain;
 import dev.miniwal.database.internal.syntax.Statement.Show;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
 import dev.miniwal.database.internal.syntax.Statement.Write;
+import dev.miniwal.database.internal.type.BinaryForm;
 import dev.miniwal.database.internal.type.JavaValues;
+import dev.miniwal.database.internal.type.Type;
+import dev.miniwal.database.internal.write.CopyPlan;
 import dev.miniwal.database.spi.StatementListener;
+import dev.miniwal.database.spi.WireField;
+import dev.miniwal.database.spi.WireStatement;
 import dev.miniwal.database.sql.Column;
-import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.Result;
 import dev.miniwal.database.sql.Row;
 import dev.miniwal.database.sql.SqlType;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A parsed statement. It is planned at its first use, and again whenever a table that it names has changed. */
-final class Prepared implements PreparedStatement {
-    private record Bound(Plan plan, Planner planner, List<Column> columns, List<SqlType> parameterTypes) {}
+/** A parsed statement. It is planned at its first use, and again whenever any definition has changed. */
+final class Prepared implements WireStatement {
+    /** What one token comes to, as syntax and as part of a plan. */
+    static final int BYTES_PER_TOKEN = 128;
+
+    record Bound(Plan plan, Binding binding, Heading heading, List<Type> parameterTypes) {}
 
     private final Backend backend;
+    private final Parser.Parsed parsed;
     private final Statement statement;
-    private final String sql;
     private final String script;
-    private final @Nullable List<SqlType> declared;
+    private final @Nullable List<Type> declared;
     private @Nullable Bound bound;
 
     /** With null for the declared types, it may have no parameters. */
-    Prepared(Backend backend, Parser.Parsed parsed, String script, @Nullable List<SqlType> declared) {
+    Prepared(Backend backend, Parser.Parsed parsed, String script, @Nullable List<Type> declared) {
         this.backend = backend;
+        this.parsed = parsed;
         this.statement = parsed.statement();
-        this.sql = parsed.sql();
         this.script = script;
         this.declared = declared;
     }
 
     @Override
     public String sql() {
-        return sql;
+        return parsed.sql();
     }
 
     @Override
     public Kind kind() {
         if (statement instanceof CopyIn || statement instanceof CopyOut) {
             return statement instanceof CopyIn ? Kind.COPY_IN : Kind.COPY_OUT;
+        } else if (statement instanceof Execute execute) {
+            return Optional.ofNullable(backend.named.find(execute.name().text()))
+                    .map(Prepared::kind)
+                    .orElse(Kind.COMMAND);
         } else if (statement == Simple.EMPTY) {
             return Kind.EMPTY;
         }
-        boolean returnsRows = statement instanceof Select
+        boolean returnsRows = statement instanceof Query
                 || statement instanceof Show
+                || statement instanceof Explain
                 || (statement instanceof Write write && !write.returning().isEmpty());
         return returnsRows ? Kind.QUERY : Kind.COMMAND;
     }
 
     @Override
     public List<SqlType> parameterTypes() {
-        return describe().parameterTypes;
+        return describe().parameterTypes.stream()
+                .map(type -> type.base().exported())
+                .toList();
     }
 
     @Override
     public List<Column> columns() {
-        return describe().columns;
+        return describe().heading.columns();
+    }
+
+    @Override
+    public List<Integer> parameterOids() {
+        return describe().parameterTypes.stream().map(Type::oid).toList();
+    }
+
+    @Override
+    public List<WireField> fields() {
+        return describe().heading.fields();
+    }
+
+    @Override
+    public Decoded decode(int parameter, ByteBuffer binary) {
+        Type type = describe().parameterTypes.get(parameter);
+        return new Decoded(backend.attempt(() -> BinaryForm.decode(
+                binary, type, backend, backend.sessionSettings().encoding())));
     }
 
     @Override
@@ -123,8 +158,11 @@ final class Prepared implements PreparedStatement {
         return copy.cast(plan);
     }
 
-    boolean uses(String table) {
-        return bound != null && bound.planner.uses(table);
+    boolean uses(int relation) {
+        Prepared executed = statement instanceof Execute execute
+                ? backend.named.find(execute.name().text())
+                : null;
+        return executed != null ? executed.uses(relation) : bound != null && bound.binding.uses(relation);
     }
 
     private Bound describe() {
@@ -142,33 +180,47 @@ final class Prepared implements PreparedStatement {
 
     private Result startOrThrow(@Nullable Object[] parameters, BiFunction<Plan, Execution, Outcome> how) {
         if (backend.engine().environment().scheduler() instanceof StatementListener listener) {
-            listener.starting(sql);
+            listener.starting(sql());
         }
         backend.startStatement(statement);
-        Bound current = bind();
-        Execution run = new Execution(backend, adopt(parameters, current.parameterTypes));
-        current.planner.typing().throwIfConstantFailed();
-        Cursor cursor = null;
+        Execution run = new Execution(backend, Scalar.NO_ROW);
+        OpenResult result = null;
         try {
-            cursor = new Cursor(backend, this, current.columns, run, how.apply(current.plan, run));
+            run.share().hold((long) BYTES_PER_TOKEN * parsed.tokens(), "the text of the statement");
+            Bound current = bind();
+            run.setParameters(adopt(parameters, current.parameterTypes));
+            current.binding.typing().throwIfConstantFailed();
+            if (statement instanceof Query
+                    || statement instanceof Write
+                    || statement instanceof Ddl
+                    || statement instanceof Execute
+                    || current.plan instanceof CopyPlan) {
+                backend.transactions.startQuery();
+            }
+            if (statement instanceof Query && current.binding.readsTables()) {
+                run.snapshot(); // Now, and not when its first row is asked for.
+            }
+            result = new OpenResult(backend, this, current.heading, run, how.apply(current.plan, run));
         } finally {
-            if (cursor == null || !cursor.isLazy()) {
+            if (result == null || !result.isLazy()) {
                 run.end();
             }
         }
-        backend.transactions().started(cursor);
-        return cursor;
+        backend.transactions.started(result);
+        return result;
     }
 
-    private Bound bind() {
+    Bound bind() {
         Bound old = bound;
-        if (old != null && old.planner.reopenTables()) {
+        if (old != null && !(statement instanceof Execute) && old.binding.relock()) {
             return old;
         }
-        Planner planner = backend.planner(old == null || declared == null ? declared : old.parameterTypes);
-        Plan plan = Commands.plan(statement, backend).orElseGet(() -> planner.plan(statement));
-        Bound fresh = new Bound(plan, planner, plan.columns(), planner.typing().parameterTypes());
-        if (old != null && !old.columns.equals(fresh.columns)) {
+        Binding binding =
+                new Binding(backend, backend.tables, old == null || declared == null ? declared : old.parameterTypes);
+        Plan plan = new Commands(backend, binding).plan(statement);
+        Bound fresh = new Bound(
+                plan, binding, Heading.of(plan.columns()), binding.typing().parameterTypes());
+        if (old != null && !(statement instanceof Execute) && !old.heading.isLike(fresh.heading)) {
             // Drivers know this wording, and prepare the statement again.
             throw FEATURE_NOT_SUPPORTED.error("cached plan must not change result type");
         }
@@ -176,14 +228,19 @@ final class Prepared implements PreparedStatement {
         return fresh;
     }
 
-    private Object[] adopt(@Nullable Object[] parameters, List<SqlType> types) {
+    private Object[] adopt(@Nullable Object[] parameters, List<Type> types) {
         if (parameters.length != types.size()) {
             throw PROTOCOL_VIOLATION.error(
                     "the statement takes " + types.size() + " parameters but was given " + parameters.length);
         }
         Object[] values = new Object[parameters.length];
         for (int i = 0; i < values.length; i++) {
-            values[i] = parameters[i] == null ? null : JavaValues.adopt(parameters[i], types.get(i), backend.zone());
+            Object given = parameters[i];
+            values[i] = given == null
+                    ? null
+                    : given instanceof Decoded decoded
+                            ? decoded.value()
+                            : JavaValues.adopt(given, types.get(i), backend);
         }
         return values;
     }

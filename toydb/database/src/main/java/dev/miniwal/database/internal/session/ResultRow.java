@@ -5,12 +5,18 @@ import static dev.miniwal.database.internal.SqlState.NULL_VALUE_NOT_ALLOWED;
 import static dev.miniwal.database.internal.SqlState.UNDEFINED_COLUMN;
 import static dev.miniwal.database.internal.SqlState.quote;
 
+import dev.miniwal.database.internal.Unicode;
+import dev.miniwal.database.internal.type.Base;
+import dev.miniwal.database.internal.type.BinaryForm;
 import dev.miniwal.database.internal.type.Casts;
+import dev.miniwal.database.internal.type.Casts.Strength;
 import dev.miniwal.database.internal.type.JavaValues;
+import dev.miniwal.database.internal.type.Style;
 import dev.miniwal.database.internal.type.TextForm;
+import dev.miniwal.database.internal.type.Type;
+import dev.miniwal.database.spi.WireRow;
 import dev.miniwal.database.sql.Column;
-import dev.miniwal.database.sql.Row;
-import dev.miniwal.database.sql.SqlType;
+import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
@@ -19,13 +25,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A row as the public API shows it. It keeps the database's own values, and converts one when it is asked for. */
-final class ResultRow implements Row {
+final class ResultRow implements WireRow {
+    private final List<Type> types;
     private final List<Column> columns;
     private final Object[] values;
     private final ZoneId zone;
 
-    ResultRow(List<Column> columns, Object[] values, ZoneId zone) {
-        this.columns = columns;
+    ResultRow(Heading heading, Object[] values, ZoneId zone) {
+        this.types = heading.types();
+        this.columns = heading.columns();
         this.values = values;
         this.zone = zone;
     }
@@ -42,12 +50,23 @@ final class ResultRow implements Row {
 
     @Override
     public <T> @Nullable T get(int column, Class<T> type) {
-        return type.cast(get(column, JavaValues.typeOf(type)));
+        return type.cast(
+                get(column, type == List.class && typeOf(column).isArray() ? typeOf(column) : JavaValues.typeOf(type)));
+    }
+
+    @Override
+    public byte @Nullable [] encode(int column, boolean binary, Charset encoding) {
+        Object value = values[column];
+        return value == null
+                ? null
+                : binary
+                        ? BinaryForm.encode(value, types.get(column), encoding)
+                        : Unicode.encode(TextForm.format(value, types.get(column), zone), encoding);
     }
 
     @Override
     public @Nullable String getString(int column) {
-        SqlType type = typeOf(column);
+        Type type = typeOf(column);
         return values[column] == null ? null : TextForm.format(values[column], type, zone);
     }
 
@@ -62,22 +81,22 @@ final class ResultRow implements Row {
 
     @Override
     public int getInt(int column) {
-        return (Integer) present(column, SqlType.INTEGER);
+        return (Integer) present(column, Type.INTEGER);
     }
 
     @Override
     public long getLong(int column) {
-        return (Long) present(column, SqlType.BIGINT);
+        return (Long) present(column, Type.BIGINT);
     }
 
     @Override
     public double getDouble(int column) {
-        return (Double) present(column, SqlType.DOUBLE);
+        return (Double) present(column, Type.DOUBLE);
     }
 
     @Override
     public boolean getBoolean(int column) {
-        return (Boolean) present(column, SqlType.BOOLEAN);
+        return (Boolean) present(column, Type.BOOLEAN);
     }
 
     /** The values with bars between them and NULL as nothing, as {@code psql -At} prints a row. */
@@ -88,7 +107,7 @@ final class ResultRow implements Row {
                 .collect(Collectors.joining("|"));
     }
 
-    private Object present(int column, SqlType wanted) {
+    private Object present(int column, Type wanted) {
         Object value = get(column, wanted);
         if (value == null) {
             throw NULL_VALUE_NOT_ALLOWED.error(
@@ -97,21 +116,20 @@ final class ResultRow implements Row {
         return value;
     }
 
-    private @Nullable Object get(int column, SqlType wanted) {
-        SqlType type = typeOf(column);
-        if (!Casts.allows(type, wanted, Casts.Strength.EXPLICIT)) {
+    private @Nullable Object get(int column, Type wanted) {
+        Type type = typeOf(column);
+        if (wanted.base() == Base.UNKNOWN || !Casts.allows(type, wanted, Strength.EXPLICIT)) {
             throw CANNOT_COERCE.error("cannot cast type " + type + " to " + wanted);
         }
-        return values[column] == null
-                ? null
-                : JavaValues.export(Casts.convert(values[column], type, wanted, zone), wanted);
+        Object value = values[column] == null ? null : Casts.convert(values[column], type, wanted, Style.in(zone));
+        return value == null ? null : JavaValues.export(value, wanted, zone);
     }
 
-    private SqlType typeOf(int column) {
+    private Type typeOf(int column) {
         if (column < 0 || column >= columns.size()) {
             throw UNDEFINED_COLUMN.error(
                     "the result has columns 0 to " + (columns.size() - 1) + ", and no column " + column);
         }
-        return columns.get(column).type();
+        return types.get(column);
     }
 }

@@ -1,35 +1,45 @@
 package dev.miniwal.database.internal.session;
 
 import static dev.miniwal.database.internal.SqlState.ACTIVE_SQL_TRANSACTION;
+import static dev.miniwal.database.internal.SqlState.FEATURE_NOT_SUPPORTED;
 import static dev.miniwal.database.internal.SqlState.PROTOCOL_VIOLATION;
 import static dev.miniwal.database.internal.SqlState.SYNTAX_ERROR;
 
+import dev.miniwal.database.internal.Memory;
+import dev.miniwal.database.internal.Unicode;
+import dev.miniwal.database.internal.catalog.Table;
 import dev.miniwal.database.internal.syntax.Parser;
 import dev.miniwal.database.internal.syntax.Parser.Parsed;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
+import dev.miniwal.database.internal.type.Base;
 import dev.miniwal.database.internal.type.JavaValues;
+import dev.miniwal.database.internal.type.Type;
+import dev.miniwal.database.spi.WireConnection;
+import dev.miniwal.database.spi.WireStatement;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.Row;
 import dev.miniwal.database.sql.SqlType;
-import dev.miniwal.storage.spi.Storage;
-import java.time.Instant;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A connection as its user sees it. */
-public final class Session implements Connection {
+public final class Session implements WireConnection {
     private final Backend backend;
     private final Transactions transactions;
 
-    public Session(Storage storage, Instant openedAt, boolean restricted) {
-        backend = new Backend(storage, openedAt, restricted);
-        transactions = backend.transactions();
+    public Session(Shared shared, boolean restricted) {
+        backend = new Backend(shared, shared.nextSessionNumber(), restricted);
+        transactions = backend.transactions;
         backend.perform(backend::checkUsable);
     }
 
@@ -63,7 +73,7 @@ public final class Session implements Connection {
 
     /** With the values at hand, their classes declare the parameters' types. */
     private PreparedStatement prepareFor(String sql, @Nullable Object[] parameters) {
-        List<SqlType> types = backend.attempt(() -> Arrays.stream(Prepared.given(parameters))
+        List<Type> types = backend.attempt(() -> Arrays.stream(Prepared.given(parameters))
                 .map(JavaValues::typeOfParameter)
                 .toList());
         Parsed parsed = parseOne(sql);
@@ -77,9 +87,44 @@ public final class Session implements Connection {
 
     @Override
     public PreparedStatement prepare(String sql, SqlType... parameterTypes) {
-        PreparedStatement statement = new Prepared(backend, parseOne(sql), sql, List.of(parameterTypes));
-        statement.parameterTypes();
+        return prepare(sql, Stream.of(parameterTypes).map(Type::of).toList());
+    }
+
+    @Override
+    public WireStatement prepare(String sql, int[] parameterOids) {
+        return prepare(
+                sql,
+                backend.attempt(
+                        () -> IntStream.of(parameterOids).mapToObj(this::typeOf).toList()));
+    }
+
+    private Type typeOf(int oid) {
+        Type type = oid == 0 ? Type.UNKNOWN : backend.catalog().type(oid);
+        if (type == null || (type.base().category() == 'P' && type.base() != Base.VOID)) {
+            throw FEATURE_NOT_SUPPORTED.error("miniwal has no type with OID " + Integer.toUnsignedString(oid));
+        }
+        return type;
+    }
+
+    private WireStatement prepare(String sql, List<Type> types) {
+        WireStatement statement = new Prepared(backend, parseOne(sql), sql, types);
+        statement.fields();
         return statement;
+    }
+
+    @Override
+    public void identify(String user, String database) {
+        backend.identify(user, database);
+    }
+
+    @Override
+    public Charset encoding() {
+        return backend.sessionSettings().encoding();
+    }
+
+    @Override
+    public void onDeallocate(Predicate<@Nullable String> listener) {
+        backend.named.onDeallocate(listener);
     }
 
     @Override
@@ -95,11 +140,19 @@ public final class Session implements Connection {
             fail();
             throw SYNTAX_ERROR.error("cannot insert multiple commands into a prepared statement");
         }
-        return statements.isEmpty() ? new Parsed(Simple.EMPTY, "") : statements.get(0);
+        return statements.isEmpty() ? new Parsed(Simple.EMPTY, "", 0) : statements.get(0);
     }
 
     private List<Parsed> parse(String script) {
-        return Failures.placedIn(script, () -> backend.attempt(() -> Parser.script(script)));
+        Memory.Share memory = backend.memory().newShare();
+        try {
+            return Failures.placedIn(
+                    script,
+                    () -> backend.attempt(() -> Parser.script(
+                            script, () -> memory.hold(Prepared.BYTES_PER_TOKEN, "the text of the statement"))));
+        } finally {
+            memory.release();
+        }
     }
 
     @Override
@@ -153,7 +206,16 @@ public final class Session implements Connection {
 
     @Override
     public List<String> tables() {
-        return backend.inspect(null, backend.storage()::tableNames);
+        return backend.inspect(
+                null,
+                () -> backend.catalog().refresh().all(Table.class).stream()
+                        .filter(table -> backend.searchPath().isVisible(table)
+                                || !backend.catalog().schemaOf(table).isTemporary())
+                        .map(table -> backend.searchPath().isVisible(table)
+                                ? table.name()
+                                : backend.catalog().schemaOf(table).name() + "." + table.name())
+                        .sorted(Unicode::compare)
+                        .toList());
     }
 
     @Override

@@ -3,22 +3,23 @@ package dev.miniwal.database.internal.session;
 import static dev.miniwal.database.internal.SqlState.CANT_CHANGE_RUNTIME_PARAM;
 import static dev.miniwal.database.internal.SqlState.INSUFFICIENT_PRIVILEGE;
 import static dev.miniwal.database.internal.SqlState.quote;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.database.internal.function.SqlSettings;
 import dev.miniwal.database.internal.syntax.Statement.Reach;
-import dev.miniwal.database.internal.type.Timestamps;
+import dev.miniwal.database.internal.type.Zones;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.host.spi.Loggers;
+import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,7 +45,18 @@ final class SessionSettings {
             "standard_conforming_strings",
             "timezone");
 
+    /** The settings that belong to one transaction, by those that give their defaults. */
+    private static final Map<Setting<?>, Setting<?>> MODES = Map.of(
+            SqlSettings.DEFAULT_READ_ONLY,
+            SqlSettings.READ_ONLY_NOW,
+            SqlSettings.DEFAULT_ISOLATION,
+            SqlSettings.ISOLATION_NOW);
+
+    /** How they stood at a savepoint. */
+    record Mark(Map<String, String> session, Map<String, String> local) {}
+
     private final Engine engine;
+    private Charset encoding = UTF_8;
     private final boolean restricted;
     private final Map<String, String> initial = new HashMap<>();
     private final Map<String, String> local = new HashMap<>();
@@ -72,6 +84,23 @@ final class SessionSettings {
         return zone;
     }
 
+    Charset encoding() {
+        return encoding;
+    }
+
+    Mark mark() {
+        return new Mark(session, Map.copyOf(local));
+    }
+
+    void rollBackTo(Mark mark) {
+        if (!mark.equals(mark())) {
+            session = mark.session;
+            local.clear();
+            local.putAll(mark.local);
+            recompute();
+        }
+    }
+
     Map<String, String> reported() {
         return reported;
     }
@@ -87,27 +116,30 @@ final class SessionSettings {
         Setting<?> setting = settable(name, value);
         if (setting != null) {
             base.withSessionValue(name, value);
-            initial.put(setting.name(), value);
+            initial.put(setting.name(), SqlSettings.canonical(setting, value, effective));
             recompute();
         }
     }
 
     /** A null value means the default. */
-    void set(String name, @Nullable String value, Reach reach) {
-        Setting<?> setting = settable(name, value);
+    void set(String name, @Nullable String given, Reach reach) {
+        Setting<?> setting = settable(name, given);
         if (setting == null) {
             return;
-        } else if (reach == Reach.SYSTEM) {
+        }
+        String value = given == null ? null : SqlSettings.canonical(setting, given, effective);
+        if (reach == Reach.SYSTEM) {
             alterSystem(setting, value);
             return;
         }
         String text = value != null ? value : initial.getOrDefault(setting.name(), base.show(name));
         base.withSessionValue(name, text); // Throws before anything has changed.
-        if (setting.equals(SqlSettings.DEFAULT_READ_ONLY)) {
+        Setting<?> mode = MODES.get(setting);
+        if (mode != null) {
             // The default is for later transactions. This one stays as it began.
-            local.putIfAbsent(SqlSettings.READ_ONLY_NOW.name(), effective.show(SqlSettings.READ_ONLY_NOW.name()));
+            local.putIfAbsent(mode.name(), effective.show(mode.name()));
         }
-        if (reach == Reach.TRANSACTION || setting.equals(SqlSettings.READ_ONLY_NOW)) {
+        if (reach == Reach.TRANSACTION || MODES.containsValue(setting)) {
             local.put(setting.name(), text);
         } else {
             local.remove(setting.name());
@@ -120,7 +152,8 @@ final class SessionSettings {
     void resetAll(Reach reach) {
         if (reach != Reach.SYSTEM) {
             session = Map.of();
-            local.keySet().retainAll(Set.of(SqlSettings.READ_ONLY_NOW.name()));
+            local.clear();
+            MODES.values().forEach(mode -> local.put(mode.name(), effective.show(mode.name())));
             recompute();
         } else if (restricted) {
             throw INSUFFICIENT_PRIVILEGE.error("ALTER SYSTEM RESET ALL is not allowed on this connection");
@@ -140,7 +173,7 @@ final class SessionSettings {
     }
 
     private void alterSystem(Setting<?> setting, @Nullable String value) {
-        if (setting.equals(SqlSettings.READ_ONLY_NOW)) {
+        if (MODES.containsValue(setting)) {
             throw CANT_CHANGE_RUNTIME_PARAM.error(setting.name() + " belongs to one transaction");
         }
         engine.alterSystem(setting.name(), value);
@@ -154,9 +187,7 @@ final class SessionSettings {
                     .error("permission denied to set parameter " + quote(setting.name()))
                     .withHint("It can be set in miniwal.conf, or on a local connection.");
         }
-        if (value != null && setting.equals(SqlSettings.TIME_ZONE)) {
-            Timestamps.zone(value);
-        }
+
         return SqlSettings.isAlready(setting, value) ? null : setting;
     }
 
@@ -168,17 +199,36 @@ final class SessionSettings {
                 settings = settings.withSessionValue(entry.getKey(), entry.getValue());
             }
         }
-        if (settings.get(SqlSettings.DEFAULT_READ_ONLY) && !local.containsKey(SqlSettings.READ_ONLY_NOW.name())) {
-            settings = settings.withSessionValue(SqlSettings.READ_ONLY_NOW.name(), "on");
+        for (Setting<String> setting : SqlSettings.withGrammar()) {
+            settings = spelledRight(settings, setting);
+        }
+        for (Map.Entry<Setting<?>, Setting<?>> mode : MODES.entrySet()) {
+            String name = mode.getValue().name();
+            if (!local.containsKey(name)
+                    && !settings.get(mode.getKey()).equals(mode.getKey().defaultValue())) {
+                settings = settings.withSessionValue(
+                        name, settings.show(mode.getKey().name()));
+            }
         }
         effective = settings;
-        try {
-            zone = Timestamps.zone(settings.get(SqlSettings.TIME_ZONE));
-        } catch (SqlException fromAReloadedFile) {
-            LOG.warn("{}; keeping {}", fromAReloadedFile.getMessage(), zone);
-        }
+        zone = Zones.named(settings.get(SqlSettings.TIME_ZONE));
+        encoding = SqlSettings.clientEncoding(settings);
         Map<String, String> values = new TreeMap<>();
         REPORTED.forEach(name -> values.put(SqlSettings.displayName(name), effective.show(name)));
         reported = values.equals(reported) ? reported : Collections.unmodifiableMap(values);
+    }
+
+    /** A file that was reloaded may hold anything. */
+    private Settings spelledRight(Settings settings, Setting<String> setting) {
+        String value = settings.get(setting);
+        try {
+            String right =
+                    value.equals(setting.defaultValue()) ? value : SqlSettings.canonical(setting, value, settings);
+            return right.equals(value) ? settings : settings.withSessionValue(setting.name(), right);
+        } catch (SqlException e) {
+            String kept = effective.get(setting).equals(value) ? setting.defaultValue() : effective.get(setting);
+            LOG.warn("{}; keeping {}", e.getMessage(), kept);
+            return settings.withSessionValue(setting.name(), kept);
+        }
     }
 }

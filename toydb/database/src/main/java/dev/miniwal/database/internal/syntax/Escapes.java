@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.database.internal.Unicode;
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -58,7 +59,7 @@ public final class Escapes {
             }
         }
         bytes.writeBytes(text.substring(done).getBytes(UTF_8));
-        return Unicode.decode(bytes.toByteArray(), bytes.size());
+        return Unicode.decode(ByteBuffer.wrap(bytes.toByteArray()), UTF_8);
     }
 
     private static String unicode(String escapes) {

@@ -1,31 +1,36 @@
 package dev.miniwal.database.internal.syntax;
 
 import static dev.miniwal.database.internal.SqlState.UNDEFINED_PARAMETER;
+import static dev.miniwal.database.internal.SqlState.quote;
 
-import dev.miniwal.database.internal.SqlState;
+import dev.miniwal.database.internal.syntax.Expression.Aggregation;
 import dev.miniwal.database.internal.syntax.Expression.Conversion;
 import dev.miniwal.database.internal.syntax.Expression.Default;
 import dev.miniwal.database.internal.syntax.Expression.Form;
 import dev.miniwal.database.internal.syntax.Expression.Form.Kind;
 import dev.miniwal.database.internal.syntax.Expression.Invocation;
-import dev.miniwal.database.internal.syntax.Expression.Named;
 import dev.miniwal.database.internal.syntax.Expression.Numeral;
 import dev.miniwal.database.internal.syntax.Expression.Parameter;
+import dev.miniwal.database.internal.syntax.Expression.Quantified;
 import dev.miniwal.database.internal.syntax.Expression.Quoted;
 import dev.miniwal.database.internal.syntax.Expression.Reference;
+import dev.miniwal.database.internal.syntax.Expression.Selection;
 import dev.miniwal.database.internal.syntax.Expression.Star;
+import dev.miniwal.database.internal.syntax.Expression.Subquery;
 import dev.miniwal.database.internal.syntax.Expression.Truth;
 import dev.miniwal.database.internal.syntax.Expression.TypeName;
+import dev.miniwal.database.internal.syntax.Query.Order;
+import dev.miniwal.database.internal.syntax.Statement.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Parses expressions by precedence climbing, with PostgreSQL's precedences. */
 final class ExpressionParser {
     private static final int MAX_PARAMETERS = 65_535;
-    private static final String PUNCTUATION = "(),;.[]:${}\\";
+    private static final String PUNCTUATION = "(),;.[]:=${}\\";
+    private static final Set<String> BYTEWISE_COLLATIONS = Set.of("default", "C", "POSIX", "ucs_basic");
 
     /** From loosest to tightest. */
     private enum Level {
@@ -39,15 +44,20 @@ final class ExpressionParser {
         OTHER,
         SUM,
         PRODUCT,
+        POWER,
+        ZONE,
         SIGN,
         CAST
     }
 
     private final Tokens tokens;
-    private int depth;
+    private final QueryParser queries;
+    final CallParser calls;
 
-    ExpressionParser(Tokens tokens) {
+    ExpressionParser(Tokens tokens, QueryParser queries) {
         this.tokens = tokens;
+        this.queries = queries;
+        this.calls = new CallParser(tokens, this);
     }
 
     Expression expression() {
@@ -65,9 +75,7 @@ final class ExpressionParser {
     }
 
     private Expression tighterThan(Level floor) {
-        if (++depth > Expression.MAX_DEPTH) {
-            throw Expression.tooDeep(tokens.position());
-        }
+        tokens.nest(1);
         Expression left = prefixed();
         for (Level level = nextLevel(); level.compareTo(floor) > 0; level = nextLevel()) {
             left = infix(left, level);
@@ -75,7 +83,7 @@ final class ExpressionParser {
                 throw tokens.syntaxError();
             }
         }
-        depth--;
+        tokens.nest(-1);
         return left;
     }
 
@@ -88,7 +96,8 @@ final class ExpressionParser {
                 case "is", "isnull", "notnull" -> Level.IS;
                 case "between", "in", "like", "ilike", "similar" -> Level.PATTERN;
                 case "collate", "overlaps" -> Level.CAST;
-                case "at" -> tokens.peek(1).is("time") ? Level.CAST : Level.NONE;
+                case "at" -> tokens.peek(1).is("time") ? Level.ZONE : Level.NONE;
+                case "operator" -> tokens.peek(1).is("(") ? Level.OTHER : Level.NONE;
                 default -> Level.NONE;
             };
             return tokens.at("not") && level != Level.PATTERN ? Level.NONE : level;
@@ -100,6 +109,7 @@ final class ExpressionParser {
             case "=", "<>", "<", "<=", ">", ">=" -> Level.COMPARISON;
             case "+", "-" -> Level.SUM;
             case "*", "/", "%" -> Level.PRODUCT;
+            case "^" -> Level.POWER;
             case "::", "[" -> Level.CAST;
             default -> PUNCTUATION.contains(token.text()) ? Level.NONE : Level.OTHER;
         };
@@ -110,16 +120,72 @@ final class ExpressionParser {
         return switch (level) {
             case OR, AND -> chain(left, level);
             case IS -> test(left);
-            case PATTERN -> tokens.accept("not") ? form(Kind.NOT, position, pattern(left)) : pattern(left);
-            case CAST -> {
-                tokens.refuse("collate", "overlaps");
-                tokens.refuseAs("AT TIME ZONE", "at");
-                tokens.refuseAs("an array", "[");
-                tokens.expect("::");
-                yield new Conversion(left, TypeNames.parse(tokens), position);
+            case PATTERN -> tokens.accept("not") ? negatedPattern(left, position) : pattern(left);
+            case ZONE -> {
+                tokens.expect("at", "time", "zone");
+                yield Invocation.of("timezone", position, tighterThan(level), left);
             }
-            default -> Invocation.of(tokens.take().text(), position, left, tighterThan(level));
+            case CAST -> postfix(left, position);
+            default -> operation(operatorName(), left, level, position);
         };
+    }
+
+    private String operatorName() {
+        if (!tokens.accept("operator", "(")) {
+            return tokens.take().text();
+        }
+        tokens.accept("pg_catalog", ".");
+        String name = tokens.take().text();
+        tokens.expect(")");
+        return name;
+    }
+
+    private Expression operation(String operator, Expression left, Level level, int position) {
+        if (!tokens.atAny("any", "some", "all")) {
+            return Invocation.of(operator, position, left, tighterThan(level));
+        }
+        boolean all = tokens.take().is("all");
+        return new Quantified(
+                operator,
+                all,
+                left,
+                queries.atSubquery() ? subquery(Subquery.Kind.VALUE) : tokens.enclosed(this::expression),
+                position);
+    }
+
+    private Expression postfix(Expression left, int position) {
+        tokens.refuse("overlaps");
+        if (tokens.at("collate")) {
+            collation();
+            return left;
+        } else if (tokens.accept("::")) {
+            return new Conversion(left, TypeNames.parse(tokens), position);
+        }
+        tokens.expect("[");
+        List<Expression> operands =
+                new ArrayList<>(List.of(left, tokens.at(":") ? new Numeral("0", position) : expression()));
+        if (tokens.accept(":")) {
+            operands.add(tokens.at("]") ? new Numeral(Integer.toString(Integer.MAX_VALUE), position) : expression());
+        }
+        tokens.expect("]");
+        tokens.refuseAs("an array of more than one dimension", "[");
+        return new Form(Kind.SUBSCRIPT, operands, position);
+    }
+
+    /** Passes over a collation, if there is one, that orders by bytes as all text here does. */
+    void collation() {
+        if (tokens.accept("collate")) {
+            tokens.accept("pg_catalog", ".");
+            String name = tokens.label();
+            if (!BYTEWISE_COLLATIONS.contains(name)) {
+                throw tokens.unsupported("collation " + quote(name));
+            }
+        }
+    }
+
+    private Expression subquery(Subquery.Kind kind) {
+        int position = tokens.position();
+        return new Subquery(kind, tokens.enclosed(queries::query), position);
     }
 
     /** A run of ANDs or ORs is one node, so that its length is no depth. */
@@ -153,6 +219,17 @@ final class ExpressionParser {
         return negated ? form(Kind.NOT, position, test) : test;
     }
 
+    /** {@code NOT LIKE} is an operator of its own, which matters under {@code ANY} and {@code ALL}. */
+    private Expression negatedPattern(Expression subject, int position) {
+        Expression test = pattern(subject);
+        if (test instanceof Quantified like && like.operator().startsWith("~")) {
+            return new Quantified("!" + like.operator(), like.all(), subject, like.candidates(), position);
+        }
+        return test instanceof Invocation like
+                ? new Invocation("!" + like.name(), like.arguments(), Aggregation.NONE, position)
+                : form(Kind.NOT, position, test);
+    }
+
     private Expression pattern(Expression subject) {
         int position = tokens.position();
         tokens.refuseAs("SIMILAR TO", "similar");
@@ -163,11 +240,17 @@ final class ExpressionParser {
             return form(Kind.BETWEEN, position, subject, low, arithmetic());
         }
         if (tokens.accept("in")) {
+            if (queries.atSubquery()) {
+                return new Quantified("=", false, subject, subquery(Subquery.Kind.VALUE), position);
+            }
             List<Expression> operands = new ArrayList<>(List.of(subject));
             operands.addAll(tokens.inParentheses(this::expression));
             return new Form(Kind.IN, operands, position);
         }
         String operator = tokens.take().is("like") ? "~~" : "~~*";
+        if (tokens.atAny("any", "some", "all")) {
+            return operation(operator, subject, Level.PATTERN, position);
+        }
         Expression pattern = arithmetic();
         if (tokens.accept("escape")) {
             pattern = Invocation.of("like_escape", position, pattern, arithmetic());
@@ -183,8 +266,9 @@ final class ExpressionParser {
         if (!tokens.at("-") && !tokens.at("+") && nextLevel() != Level.OTHER) {
             return primary();
         }
-        String operator = tokens.take().text();
-        Expression operand = tighterThan(Level.SIGN);
+        boolean isSign = tokens.atAny("-", "+");
+        String operator = operatorName();
+        Expression operand = tighterThan(isSign ? Level.SIGN : Level.OTHER);
         // The sign is part of a number, or else -2147483648 would not be an integer.
         if (operator.equals("-") && operand instanceof Numeral number) {
             String text = number.text();
@@ -200,14 +284,29 @@ final class ExpressionParser {
             case STRING, ESCAPED_STRING -> new Quoted(tokens.string(), position);
             case PARAMETER -> parameter(tokens.take().text(), position);
             case WORD, QUOTED_NAME -> tokens.atName() ? named() : keyword();
-            default -> {
-                tokens.expect("(");
-                Expression inner = expression();
-                tokens.refuseAs("a row value", ",");
-                tokens.expect(")");
-                yield inner;
-            }
+            default -> queries.atSubquery() ? subquery(Subquery.Kind.VALUE) : parenthesised(position);
         };
+    }
+
+    private Expression parenthesised(int position) {
+        List<Expression> inner = tokens.inParentheses(this::expression);
+        Expression value = inner.size() == 1 ? inner.get(0) : new Form(Kind.ROW, inner, position);
+        while (tokens.accept(".")) {
+            tokens.refuseAs("* after a value in parentheses", "*");
+            value = new Selection(value, tokens.label(), position);
+        }
+        return value;
+    }
+
+    private Expression array(int position) {
+        if (tokens.at("(")) {
+            return subquery(Subquery.Kind.ARRAY);
+        }
+        tokens.expect("[");
+        tokens.refuseAs("an array of more than one dimension", "[");
+        List<Expression> elements = tokens.at("]") ? List.of() : tokens.list(this::expression);
+        tokens.expect("]");
+        return new Form(Kind.ARRAY, elements, position);
     }
 
     private static Expression parameter(String digits, int position) {
@@ -234,16 +333,29 @@ final class ExpressionParser {
             TypeName type = TypeNames.parse(tokens);
             tokens.expect(")");
             return new Conversion(operand, type, position);
-        } else if (tokens.at("current_timestamp") || tokens.at("localtimestamp")) {
-            Expression now = Invocation.of(tokens.take().text(), position);
-            tokens.refuseAs("a precision for the current time", "(");
-            return now;
-        } else if ((tokens.at("left") || tokens.at("right")) && tokens.peek(1).is("(")) {
-            return call(tokens.take().text(), position);
+        } else if (tokens.accept("array")) {
+            return array(position);
+        } else if (tokens.atAny("left", "right", "current_schema")
+                && tokens.peek(1).is("(")) {
+            return calls.call(tokens.take().text(), position);
+        } else if (tokens.atAny("current_timestamp", "localtimestamp", "localtime", "current_date")) {
+            String name = tokens.take().text();
+            Expression now = Invocation.of(name, position);
+            String type = name.equals("current_timestamp") ? "timestamptz" : name.replace("local", "");
+            return tokens.at("(")
+                    ? new Conversion(
+                            now,
+                            new TypeName(
+                                    new QualifiedName(null, type, position),
+                                    List.of(tokens.enclosed(tokens::integer)),
+                                    false),
+                            position)
+                    : now;
+        } else if (tokens.atAny(
+                "user", "current_user", "session_user", "current_role", "current_schema", "current_catalog")) {
+            return Invocation.of(tokens.take().text(), position);
         }
-        tokens.refuseAs("a subquery", "select", "with");
-        tokens.refuse("array", "any", "some", "all", "user", "current_user", "session_user", "current_role");
-        tokens.refuse("current_date", "current_time", "localtime", "current_schema", "current_catalog", "variadic");
+        tokens.refuse("current_time", "system_user", "variadic", "collation");
         throw tokens.syntaxError();
     }
 
@@ -267,80 +379,61 @@ final class ExpressionParser {
     private Expression named() {
         int position = tokens.position();
         if (TypeNames.startsLiteral(tokens)) {
-            tokens.refuseAs("a bit string", "b", "x");
-            TypeName type = TypeNames.parse(tokens);
-            int textPosition = tokens.position();
-            return new Conversion(new Quoted(tokens.string(), textPosition), type, position);
+            return typedLiteral(position);
+        } else if (tokens.at("u")
+                && tokens.peek(1).is("&")
+                && tokens.peek(2).start() == position + 1
+                && tokens.peek(2).kind().compareTo(Token.Kind.STRING) <= 0
+                && tokens.peek(2).kind() != Token.Kind.WORD) {
+            throw tokens.unsupported("a U& literal");
+        } else if (tokens.at("exists") && tokens.peek(1).is("(")) {
+            tokens.take();
+            return subquery(Subquery.Kind.EXISTS);
+        } else if (tokens.peek(1).is("(")
+                || (tokens.peek(1).is(".") && tokens.peek(3).is("("))) {
+            return calls.call(CallParser.nameOf(tokens.qualifiedName()), position);
         }
-        if (tokens.peek(1).is("(") || (tokens.peek(1).is(".") && tokens.peek(3).is("("))) {
-            return call(tokens.qualifiedName().text(), position);
-        }
+        // Of a database, a schema and a table, only the table tells columns apart.
+        String table = null;
         String name = tokens.label();
-        if (!tokens.accept(".")) {
-            return new Reference(null, name, position);
+        while (tokens.accept(".")) {
+            if (tokens.accept("*")) {
+                return new Star(name, position);
+            }
+            table = name;
+            name = tokens.label();
         }
-        Expression qualified =
-                tokens.accept("*") ? new Star(name, position) : new Reference(name, tokens.label(), position);
-        tokens.refuseAs("a schema name on a column", ".");
-        return qualified;
+        return new Reference(table, name, position);
     }
 
-    Expression call(String name, int position) {
-        return switch (name) {
-            case "coalesce" -> new Form(Kind.COALESCE, tokens.inParentheses(this::expression), position);
-            case "greatest" -> new Form(Kind.GREATEST, tokens.inParentheses(this::expression), position);
-            case "least" -> new Form(Kind.LEAST, tokens.inParentheses(this::expression), position);
-            case "nullif" -> new Form(Kind.NULLIF, pair(","), position);
-            case "position" -> new Invocation(name, pair("in"), false, null, position);
-            case "exists", "row", "extract", "overlay", "grouping", "rollup", "cube", "values" ->
-                throw SqlState.unsupported(name.toUpperCase(Locale.ROOT)).withPosition(position);
-            default -> invocation(name, position);
-        };
+    private Expression typedLiteral(int position) {
+        tokens.refuseAs("a bit string", "b", "x");
+        boolean unsized = tokens.atAny("n", "char", "character", "nchar")
+                && tokens.peek(1).kind() == Token.Kind.STRING;
+        TypeName type = unsized ? TypeName.of("bpchar", tokens.take().start() + 1) : TypeNames.parse(tokens);
+        int textPosition = tokens.position();
+        Expression text = new Quoted(tokens.string(), textPosition);
+        if (type.name().text().equals("interval") && type.modifiers().isEmpty()) {
+            type = new TypeName(type.name(), TypeNames.intervalFields(tokens), false);
+        }
+        return new Conversion(text, type, position);
     }
 
-    private List<Expression> pair(String separator) {
-        tokens.expect("(");
-        Expression first = separator.equals("in") ? arithmetic() : expression();
-        tokens.expect(separator);
-        Expression second = expression();
-        tokens.expect(")");
-        return List.of(first, second);
+    Order order() {
+        Expression key = expression();
+        tokens.refuseAs("ORDER BY ... USING", "using");
+        return orderOf(key);
     }
 
-    Invocation invocation(String name, int position) {
-        tokens.expect("(");
-        tokens.refuse("both", "leading", "trailing");
-        boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
-        List<Expression> arguments = new ArrayList<>();
-        if (!distinct && tokens.accept("*")) {
-            arguments.add(new Star(null, position));
-        } else if (distinct || !tokens.at(")")) {
-            arguments.addAll(tokens.list(this::argument));
-        }
-        if (name.equals("substring") && tokens.accept("from")) {
-            arguments.add(expression());
-            Optional.ofNullable(after("for")).ifPresent(arguments::add);
-        }
-        tokens.refuseAs("ORDER BY in an aggregate", "order");
-        tokens.refuseAs("this form of " + name, "from", "for");
-        tokens.expect(")");
-        Expression filter = null;
-        if (tokens.accept("filter", "(", "where")) {
-            filter = expression();
-            tokens.expect(")");
-        }
-        tokens.refuseAs("a window function", "over");
-        tokens.refuseAs("WITHIN GROUP", "within");
-        return new Invocation(name, arguments, distinct, filter, position);
+    /** Parses the direction that may follow a key. */
+    Order orderOf(Expression key) {
+        boolean descending = !tokens.accept("asc") && tokens.accept("desc");
+        boolean nullsFirst = !tokens.accept("nulls", "last") && (tokens.accept("nulls", "first") || descending);
+        return new Order(key, descending, nullsFirst);
     }
 
-    private Expression argument() {
-        if (!tokens.peek(1).is("=>")) {
-            return expression();
-        }
-        Statement.Name name = tokens.name();
-        tokens.expect("=>");
-        return new Named(name.text(), expression(), name.position());
+    List<Order> orderBy() {
+        return tokens.accept("order", "by") ? tokens.list(this::order) : List.of();
     }
 
     private static Expression form(Kind kind, int position, Expression... operands) {

@@ -27,10 +27,16 @@ public final class Lexer {
 
     /** The last token is always {@link Kind#END}. */
     public static List<Token> tokens(String sql) {
+        return tokens(sql, () -> {});
+    }
+
+    /** {@code beforeEach} may throw, to stop a text that has too many. */
+    static List<Token> tokens(String sql, Runnable beforeEach) {
         Lexer lexer = new Lexer(sql);
         List<Token> tokens = new ArrayList<>();
         Token token;
         do {
+            beforeEach.run();
             token = lexer.next();
             tokens.add(token);
         } while (token.kind() != Kind.END);
@@ -83,12 +89,16 @@ public final class Lexer {
 
     private Token word() {
         skipWhile(c -> isLetter(c) || isDigit(c) || c == '$');
-        char[] letters = new char[at - start];
+        return token(Kind.WORD, fold(sql.substring(start, at)));
+    }
+
+    /** Only ASCII letters have a case. */
+    static String fold(String word) {
+        char[] letters = word.toCharArray();
         for (int i = 0; i < letters.length; i++) {
-            char letter = sql.charAt(start + i);
-            letters[i] = letter < 0x80 ? Character.toLowerCase(letter) : letter;
+            letters[i] = letters[i] < 0x80 ? Character.toLowerCase(letters[i]) : letters[i];
         }
-        return token(Kind.WORD, new String(letters));
+        return new String(letters);
     }
 
     private Token number() {
@@ -146,7 +156,7 @@ public final class Lexer {
 
     private Token symbol() {
         if (OPERATOR_CHARACTERS.indexOf(peek(0)) < 0) {
-            at += sql.startsWith("::", at) ? 2 : 1;
+            at += sql.startsWith("::", at) || sql.startsWith(":=", at) ? 2 : 1;
             return token(Kind.SYMBOL, sql.substring(start, at));
         }
         // In "a<-1" the sign belongs to the number. Only an operator with an unusual character may end in one.

@@ -3,15 +3,23 @@ package dev.miniwal.database.internal.syntax;
 import static dev.miniwal.database.internal.SqlState.quote;
 
 import dev.miniwal.database.internal.Unicode;
-import dev.miniwal.database.internal.syntax.Statement.Begin;
+import dev.miniwal.database.internal.syntax.Ddl.Written;
+import dev.miniwal.database.internal.syntax.Expression.TypeName;
+import dev.miniwal.database.internal.syntax.Statement.Deallocate;
+import dev.miniwal.database.internal.syntax.Statement.Execute;
+import dev.miniwal.database.internal.syntax.Statement.Explain;
+import dev.miniwal.database.internal.syntax.Statement.Prepare;
 import dev.miniwal.database.internal.syntax.Statement.Reach;
-import dev.miniwal.database.internal.syntax.Statement.SetSetting;
+import dev.miniwal.database.internal.syntax.Statement.SetSavepoint;
 import dev.miniwal.database.internal.syntax.Statement.Show;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
+import dev.miniwal.database.internal.syntax.Statement.Vacuum;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,73 +28,114 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Parser {
     private static final Set<String> OTHER_STATEMENTS = Tokens.words("""
-            analyse analyze call close cluster comment deallocate declare discard do execute explain fetch grant import
-            listen load lock merge move notify prepare reassign refresh reindex release revoke savepoint security table
-            unlisten values with""");
+call close cluster declare do fetch grant import listen load move notify reassign refresh reindex revoke
+security unlisten""");
 
     private final Tokens tokens;
     private final QueryParser queries;
-    private final TableParser tables;
+    private final WriteParser writes;
+    private final DdlParser definitions;
+    private final SessionParser session;
 
-    /** A statement and its own text. */
-    public record Parsed(Statement statement, String sql) {}
+    /** A statement, its own text, and how many tokens that has. */
+    public record Parsed(Statement statement, String sql, int tokens) {}
 
-    private Parser(String sql) {
-        tokens = new Tokens(Unicode.check(sql));
-        ExpressionParser expressions = new ExpressionParser(tokens);
-        queries = new QueryParser(tokens, expressions);
-        tables = new TableParser(tokens, expressions);
+    private Parser(String sql, Runnable beforeEachToken) {
+        tokens = new Tokens(Unicode.check(sql), beforeEachToken);
+        queries = new QueryParser(tokens);
+        writes = new WriteParser(tokens, queries);
+        definitions = new DdlParser(tokens, queries);
+        session = new SessionParser(tokens);
     }
 
-    public static List<Parsed> script(String sql) {
-        return new Parser(sql).statements();
+    /** {@code beforeEachToken} may throw, to stop a script that is cancelled or outgrows its memory. */
+    public static List<Parsed> script(String sql, Runnable beforeEachToken) {
+        return new Parser(sql, beforeEachToken).statements();
     }
 
     public static Expression expression(String sql) {
-        return new ExpressionParser(new Tokens(sql)).expression();
+        return whole(sql, parser -> parser.queries.expressions.expression());
+    }
+
+    public static Query query(String sql) {
+        return whole(sql, parser -> parser.queries.query());
+    }
+
+    public static TypeName typeName(String sql) {
+        return whole(sql, parser -> TypeNames.parse(parser.tokens));
+    }
+
+    private static <T> T whole(String sql, Function<Parser, T> part) {
+        Parser parser = new Parser(sql, () -> {});
+        T tree = part.apply(parser);
+        parser.expectEnd();
+        return tree;
+    }
+
+    private void expectEnd() {
+        if (!tokens.atStatementEnd()) {
+            throw tokens.syntaxError();
+        }
     }
 
     private List<Parsed> statements() {
         List<Parsed> statements = new ArrayList<>();
         while (tokens.peek().kind() != Token.Kind.END) {
             if (!tokens.accept(";")) {
-                int start = tokens.position();
-                statements.add(new Parsed(statement(), tokens.textFrom(start)));
-                if (!tokens.atStatementEnd()) {
-                    throw tokens.syntaxError();
-                }
+                int before = tokens.count();
+                Written<Statement> statement = tokens.written(this::statement);
+                statements.add(new Parsed(statement.tree(), statement.sql(), tokens.count() - before));
+                expectEnd();
             }
         }
         return statements;
     }
 
     private Statement statement() {
-        tokens.refuseAs("a query in parentheses", "(");
-        String verb = tokens.peek().kind() == Token.Kind.WORD ? tokens.peek().text() : "";
+        String verb = tokens.word();
+        if (tokens.atAny("(", "select", "with", "values", "table", "insert", "update", "delete", "merge")) {
+            return writes.statement();
+        } else if (tokens.at("copy")) {
+            return writes.copy();
+        }
+        Supplier<Statement> rest = after(verb);
+        if (rest == null) {
+            throw OTHER_STATEMENTS.contains(verb)
+                    ? tokens.unsupported(verb.toUpperCase(Locale.ROOT))
+                    : tokens.syntaxError();
+        }
+        tokens.take();
+        return rest.get();
+    }
+
+    /** What parses the rest of a statement that begins with the word. */
+    private @Nullable Supplier<Statement> after(String verb) {
         return switch (verb) {
-            case "select" -> queries.select();
-            case "insert" -> queries.insert();
-            case "update" -> queries.update();
-            case "delete" -> queries.delete();
-            case "copy" -> queries.copy();
-            case "create" -> tokens.accept("create", "extension") ? extension() : tables.create();
-            case "drop" -> tables.drop();
-            case "truncate" -> tables.truncate();
-            case "vacuum" -> tables.vacuum();
-            case "alter" -> tokens.accept("alter", "system") ? setOrReset(Reach.SYSTEM) : tables.alter();
-            case "set", "reset" -> setOrReset(Reach.SESSION);
-            case "show" -> show();
-            case "begin", "start" -> begin();
-            case "commit", "end" -> end(Simple.COMMIT);
-            case "rollback", "abort" -> end(Simple.ROLLBACK);
-            case "checkpoint" -> {
-                tokens.take();
-                yield Simple.CHECKPOINT;
-            }
-            default ->
-                throw OTHER_STATEMENTS.contains(verb)
-                        ? tokens.unsupported(verb.toUpperCase(Locale.ROOT))
-                        : tokens.syntaxError();
+            case "create" -> () -> tokens.accept("extension") ? extension() : definitions.create();
+            case "alter" -> () -> tokens.accept("system") ? alterSystem() : definitions.alter();
+            case "drop" -> definitions::drop;
+            case "truncate" -> definitions::truncate;
+            case "comment" -> definitions::comment;
+            case "vacuum", "analyze", "analyse" -> () -> vacuum(!verb.equals("vacuum"));
+            case "explain" -> this::explain;
+            case "set" -> session::set;
+            case "reset" -> () -> session.reset(Reach.SESSION);
+            case "show" -> () -> new Show(session.settingName());
+            case "begin", "start" -> () -> session.begin(verb);
+            case "commit", "end" -> () -> session.end(true);
+            case "rollback", "abort" -> () -> session.end(false);
+            case "savepoint" -> () -> new SetSavepoint(tokens.name().text());
+            case "release" -> () -> session.endSavepoint(false);
+            case "lock" -> () -> session.lock(queries);
+            case "discard" -> session::discard;
+            case "prepare" -> this::prepare;
+            case "execute" ->
+                () -> new Execute(
+                        tokens.name(),
+                        tokens.at("(") ? tokens.inParentheses(queries.expressions::expression) : List.of());
+            case "deallocate" -> this::deallocate;
+            case "checkpoint" -> () -> Simple.CHECKPOINT;
+            default -> null;
         };
     }
 
@@ -98,107 +147,50 @@ public final class Parser {
         return Simple.CREATE_EXTENSION;
     }
 
-    private Statement begin() {
-        if (tokens.accept("begin")) {
-            tokens.acceptAny("work", "transaction");
-            return new Begin("BEGIN", transactionModes());
-        }
-        tokens.expect("start", "transaction");
-        return new Begin("START TRANSACTION", transactionModes());
-    }
-
-    /** Returns whether the modes say read-only, or null if they do not say. */
-    private @Nullable Boolean transactionModes() {
-        Boolean readOnly = null;
-        while (!tokens.atStatementEnd()) {
-            if (tokens.accept("isolation", "level")) {
-                tokens.refuseAs("an isolation level above READ COMMITTED", "repeatable", "serializable");
-                tokens.expect("read");
-                if (!tokens.acceptAny("committed", "uncommitted")) {
-                    throw tokens.syntaxError();
-                }
-            } else if (tokens.accept("read", "only")) {
-                readOnly = true;
-            } else if (!tokens.accept("not", "deferrable")) {
-                tokens.refuse("deferrable", "snapshot");
-                tokens.expect("read", "write");
-                readOnly = false;
-            }
-            tokens.accept(",");
-        }
-        return readOnly;
-    }
-
-    private Statement end(Simple statement) {
-        tokens.take();
-        tokens.acceptAny("work", "transaction");
-        tokens.accept("and", "no", "chain");
-        tokens.refuseAs("AND CHAIN", "and");
-        tokens.refuseAs("SAVEPOINT", "to");
-        tokens.refuseAs("two-phase commit", "prepared");
-        return statement;
-    }
-
-    private Statement show() {
-        tokens.expect("show");
-        return new Show(settingName());
-    }
-
-    private Statement setOrReset(Reach reach) {
-        boolean system = reach == Reach.SYSTEM;
+    private Statement alterSystem() {
         if (tokens.accept("reset")) {
-            return new SetSetting(
-                    system ? "ALTER SYSTEM" : "RESET", tokens.accept("all") ? null : settingName(), null, reach);
+            return session.reset(Reach.SYSTEM);
         }
         tokens.expect("set");
-        if (system) {
-            return set("ALTER SYSTEM", reach);
-        } else if (tokens.accept("session", "characteristics", "as", "transaction")) {
-            return setModes("default_", Reach.SESSION);
-        } else if (tokens.accept("local")) {
-            return set("SET", Reach.TRANSACTION);
-        }
-        tokens.accept("session");
-        return tokens.accept("transaction") ? setModes("", Reach.TRANSACTION) : set("SET", reach);
+        return session.assignment("ALTER SYSTEM", Reach.SYSTEM);
     }
 
-    private Statement setModes(String prefix, Reach reach) {
-        if (tokens.atStatementEnd()) {
-            throw tokens.syntaxError();
+    private Statement vacuum(boolean onlyAnalyze) {
+        tokens.refuseAs("VACUUM with an option other than ANALYZE", "full", "freeze", "verbose");
+        if (!tokens.acceptAny("analyze", "analyse") && !tokens.accept("(", "analyze", ")")) {
+            tokens.refuseAs("VACUUM with an option other than ANALYZE", "(");
         }
-        Boolean readOnly = transactionModes();
-        return readOnly == null
-                ? new SetSetting("SET", prefix + "transaction_isolation", "read committed", reach)
-                : new SetSetting("SET", prefix + "transaction_read_only", readOnly.toString(), reach);
+        Statement vacuum =
+                new Vacuum(tokens.atStatementEnd() ? List.of() : tokens.list(tokens::qualifiedName), onlyAnalyze);
+        tokens.refuseAs("ANALYZE of some columns", "(");
+        return vacuum;
     }
 
-    private Statement set(String tag, Reach reach) {
-        tokens.refuse("role", "authorization", "constraints", "schema", "names");
-        boolean timeZone = tokens.at("time");
-        String name = settingName();
-        if (!timeZone && !tokens.accept("to")) {
-            tokens.expect("=");
+    private Statement explain() {
+        // There are never any costs to show.
+        if (!tokens.accept("(", "costs", "off", ")")
+                && !tokens.accept("(", "costs", "false", ")")
+                && tokens.at("(")
+                && !queries.atSubquery()) {
+            throw tokens.unsupported("EXPLAIN with options");
         }
-        boolean toDefault = tokens.accept("default") || (timeZone && tokens.accept("local"));
-        return new SetSetting(tag, name, toDefault ? null : String.join(", ", tokens.list(this::settingValue)), reach);
+        tokens.refuseAs("EXPLAIN with options", "analyze", "analyse", "verbose");
+        tokens.refuseAs("EXPLAIN of this statement", "create", "execute", "declare");
+        return new Explain(writes.statement());
     }
 
-    private String settingName() {
-        if (tokens.accept("time", "zone")) {
-            return "timezone";
-        } else if (tokens.accept("transaction", "isolation", "level")) {
-            return "transaction_isolation";
+    private Statement prepare() {
+        if (tokens.at("transaction") && tokens.peek(1).kind() == Token.Kind.STRING) {
+            throw tokens.unsupported("two-phase commit");
         }
-        String name = tokens.label();
-        tokens.refuseAs("a custom setting", ".");
-        return name.toLowerCase(Locale.ROOT);
+        String name = tokens.name().text();
+        List<TypeName> types = tokens.at("(") ? tokens.inParentheses(() -> TypeNames.parse(tokens)) : List.of();
+        tokens.expect("as");
+        return new Prepare(name, types, writes.statement());
     }
 
-    private String settingValue() {
-        if (tokens.atString()) {
-            return tokens.string();
-        }
-        String sign = tokens.at("-") || tokens.at("+") ? tokens.take().text() : "";
-        return sign + (tokens.peek().kind() == Token.Kind.NUMBER ? tokens.take().text() : tokens.label());
+    private Statement deallocate() {
+        tokens.accept("prepare");
+        return new Deallocate(tokens.accept("all") ? null : tokens.name().text());
     }
 }

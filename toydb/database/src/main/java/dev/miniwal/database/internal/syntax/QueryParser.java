@@ -1,66 +1,222 @@
 package dev.miniwal.database.internal.syntax;
 
-import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
 import static dev.miniwal.database.internal.SqlState.SYNTAX_ERROR;
+import static dev.miniwal.database.internal.SqlState.WINDOWING_ERROR;
 import static dev.miniwal.database.internal.SqlState.quote;
 
+import dev.miniwal.database.internal.syntax.Ddl.CreateTable;
+import dev.miniwal.database.internal.syntax.Ddl.CreateTableAs;
+import dev.miniwal.database.internal.syntax.Expression.Form;
 import dev.miniwal.database.internal.syntax.Expression.Invocation;
-import dev.miniwal.database.internal.syntax.Expression.Reference;
+import dev.miniwal.database.internal.syntax.Expression.Numeral;
+import dev.miniwal.database.internal.syntax.Expression.Over;
+import dev.miniwal.database.internal.syntax.Expression.Quoted;
 import dev.miniwal.database.internal.syntax.Expression.Star;
-import dev.miniwal.database.internal.syntax.Statement.Assignment;
-import dev.miniwal.database.internal.syntax.Statement.CopyFormat;
-import dev.miniwal.database.internal.syntax.Statement.CopyIn;
-import dev.miniwal.database.internal.syntax.Statement.CopyOut;
-import dev.miniwal.database.internal.syntax.Statement.Delete;
-import dev.miniwal.database.internal.syntax.Statement.Insert;
-import dev.miniwal.database.internal.syntax.Statement.Item;
+import dev.miniwal.database.internal.syntax.Query.Alias;
+import dev.miniwal.database.internal.syntax.Query.CommonTable;
+import dev.miniwal.database.internal.syntax.Query.DerivedTable;
+import dev.miniwal.database.internal.syntax.Query.From;
+import dev.miniwal.database.internal.syntax.Query.FunctionTable;
+import dev.miniwal.database.internal.syntax.Query.Item;
+import dev.miniwal.database.internal.syntax.Query.JoinedTable;
+import dev.miniwal.database.internal.syntax.Query.Locking;
+import dev.miniwal.database.internal.syntax.Query.NamedTable;
+import dev.miniwal.database.internal.syntax.Query.Order;
+import dev.miniwal.database.internal.syntax.Query.Select;
+import dev.miniwal.database.internal.syntax.Query.SetOperation;
+import dev.miniwal.database.internal.syntax.Query.ValuesList;
 import dev.miniwal.database.internal.syntax.Statement.Name;
-import dev.miniwal.database.internal.syntax.Statement.OnConflict;
-import dev.miniwal.database.internal.syntax.Statement.Order;
-import dev.miniwal.database.internal.syntax.Statement.Select;
-import dev.miniwal.database.internal.syntax.Statement.Source;
-import dev.miniwal.database.internal.syntax.Statement.Update;
+import dev.miniwal.database.internal.syntax.Statement.QualifiedName;
+import dev.miniwal.storage.spi.lock.RowLock;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Parses the statements that read and write rows. */
+/** Parses queries. */
 final class QueryParser {
-    private final Tokens tokens;
-    private final ExpressionParser expressions;
+    /** A query takes more of the stack than an expression does. */
+    private static final int LEVELS_OF_QUERY = 3;
 
-    QueryParser(Tokens tokens, ExpressionParser expressions) {
+    private static final Set<String> STARTS = Set.of("select", "with", "values", "table");
+    private static final Set<String> CONTINUATIONS =
+            Set.of(")", "union", "intersect", "except", "order", "limit", "offset", "fetch", "for");
+
+    private final Tokens tokens;
+    final ExpressionParser expressions;
+    private @Nullable CreateTable into;
+
+    QueryParser(Tokens tokens) {
         this.tokens = tokens;
-        this.expressions = expressions;
+        this.expressions = new ExpressionParser(tokens, this);
     }
 
-    Select select() {
-        tokens.expect("select");
-        boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
-        tokens.refuseAs("DISTINCT ON", "on");
-        if (tokens.atStatementEnd() || tokens.at("from")) {
-            throw distinct ? tokens.syntaxError() : tokens.unsupported("a SELECT with no columns");
+    /** Tells {@code ((select 1) union select 2)} from {@code ((select 1) + 2)}, by what follows each inner query. */
+    boolean atSubquery() {
+        int open = 0;
+        while (open <= Expression.MAX_DEPTH && tokens.peek(open).is("(")) {
+            open++;
         }
-        List<Item> items = tokens.list(this::item);
-        tokens.refuseAs("SELECT INTO", "into");
-        Source from = tokens.accept("from") ? from() : null;
-        Expression where = expressions.after("where");
-        List<Expression> groupBy = tokens.accept("group", "by") ? tokens.list(this::groupKey) : List.of();
-        Expression having = expressions.after("having");
-        tokens.refuse("window", "union", "intersect", "except");
-        List<Order> orderBy = tokens.accept("order", "by") ? tokens.list(this::order) : List.of();
-        boolean forUpdate = forUpdate();
+        Token first = tokens.peek(open);
+        if (open == 0
+                || first.kind() != Token.Kind.WORD
+                || !STARTS.contains(first.text())
+                || (first.is("values") && !tokens.peek(open + 1).is("("))) {
+            return false;
+        }
+        int depth = open;
+        for (int at = open; open > 1 && tokens.peek(at).kind() != Token.Kind.END; at++) {
+            depth += tokens.peek(at).is("(") ? 1 : tokens.peek(at).is(")") ? -1 : 0;
+            if (depth < open) {
+                open = depth;
+                if (!CONTINUATIONS.contains(tokens.peek(at + 1).text())) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** A query that is a whole statement, and so may make a table with {@code INTO}. */
+    Statement statement(List<CommonTable> with) {
+        Query query = query(with, true);
+        CreateTable table = into;
+        into = null;
+        return table == null ? query : new CreateTableAs(table, List.of(), query, true);
+    }
+
+    Query query() {
+        return query(with(), false);
+    }
+
+    private Query query(List<CommonTable> with, boolean allowsInto) {
+        tokens.nest(LEVELS_OF_QUERY);
+        Query inner = union(allowsInto);
+        List<Order> orderBy = expressions.orderBy();
+        List<Locking> locking = new ArrayList<>(inner.locking());
+        locking(locking);
         Expression limit = limit();
         Expression offset = expressions.after("offset");
         if (offset != null) {
             tokens.acceptAny("row", "rows");
         }
         limit = limit == null ? limit() : limit;
-        forUpdate = forUpdate || forUpdate();
-        return new Select(distinct, items, from, where, groupBy, having, orderBy, limit, offset, forUpdate);
+        locking(locking);
+        tokens.nest(-LEVELS_OF_QUERY);
+        // Parentheses around a query only group. A clause after them belongs to that query.
+        if ((!with.isEmpty() && !inner.with().isEmpty())
+                || (!orderBy.isEmpty() && !inner.orderBy().isEmpty())
+                || (limit != null && inner.limit() != null)
+                || (offset != null && inner.offset() != null)) {
+            throw SYNTAX_ERROR.error("a query cannot have the same clause twice", inner.position());
+        }
+        return new Query(
+                with.isEmpty() ? inner.with() : with,
+                inner.body(),
+                orderBy.isEmpty() ? inner.orderBy() : orderBy,
+                limit == null ? inner.limit() : limit,
+                offset == null ? inner.offset() : offset,
+                locking,
+                inner.position());
     }
 
-    private Item item() {
+    List<CommonTable> with() {
+        if (!tokens.accept("with")) {
+            return List.of();
+        }
+        boolean recursive = tokens.accept("recursive");
+        tokens.nest(LEVELS_OF_QUERY);
+        List<CommonTable> tables = tokens.list(() -> {
+            Name name = tokens.name();
+            List<Name> columns = tokens.namesInParentheses();
+            tokens.expect("as");
+            boolean materialized = !tokens.accept("not", "materialized") && tokens.accept("materialized");
+            tokens.expect("(");
+            tokens.refuseAs("a statement that writes, within WITH,", "insert", "update", "delete", "merge");
+            Query query = query();
+            tokens.expect(")");
+            tokens.refuse("search", "cycle");
+            return new CommonTable(name, columns, query, materialized, recursive);
+        });
+        tokens.nest(-LEVELS_OF_QUERY);
+        return tables;
+    }
+
+    private Query union(boolean allowsInto) {
+        Query left = intersection(allowsInto);
+        SetOperation run = null;
+        while (tokens.atAny("union", "except")) {
+            String operator = tokens.take().text().toUpperCase(Locale.ROOT);
+            boolean all = all();
+            if (run == null || !operator.equals("UNION") || !run.operator().equals(operator) || run.all() != all) {
+                run = new SetOperation(operator, all, new ArrayList<>(List.of(left)));
+                left = Query.of(run, left.position());
+            }
+            run.operands().add(intersection(false));
+        }
+        return left;
+    }
+
+    private Query intersection(boolean allowsInto) {
+        Query left = operand(allowsInto);
+        while (tokens.accept("intersect")) {
+            left = Query.of(new SetOperation("INTERSECT", all(), List.of(left, operand(false))), left.position());
+        }
+        return left;
+    }
+
+    private boolean all() {
+        return !tokens.accept("distinct") && tokens.accept("all");
+    }
+
+    private Query operand(boolean allowsInto) {
+        int position = tokens.position();
+        if (tokens.at("(")) {
+            return tokens.enclosed(this::query);
+        } else if (tokens.accept("values")) {
+            return Query.of(new ValuesList(tokens.list(() -> tokens.inParentheses(expressions::expression))), position);
+        } else if (tokens.accept("table")) {
+            return Query.of(
+                    Select.of(
+                            List.of(new Item(new Star(null, position), null)), new NamedTable(tableName(), Alias.NONE)),
+                    position);
+        }
+        return Query.of(select(allowsInto), position);
+    }
+
+    private Select select(boolean allowsInto) {
+        tokens.expect("select");
+        boolean distinct = !tokens.accept("all") && tokens.accept("distinct");
+        List<Expression> distinctOn =
+                distinct && tokens.accept("on") ? tokens.inParentheses(expressions::expression) : List.of();
+        boolean noItems = !distinct && (tokens.atStatementEnd() || tokens.atAny("from", "where", ")"));
+        List<Item> items = noItems ? List.of() : tokens.list(this::item);
+        if (allowsInto && tokens.accept("into")) {
+            boolean temporary = tokens.acceptAny("temp", "temporary");
+            tokens.accept("table");
+            into = new CreateTable(tokens.qualifiedName(), temporary, false, List.of(), List.of(), "preserve");
+        }
+        List<From> from = fromList("from");
+        Expression where = expressions.after("where");
+        List<Expression> groupBy = tokens.accept("group", "by")
+                ? tokens.list(this::groupKey).stream().flatMap(List::stream).toList()
+                : List.of();
+        Expression having = expressions.after("having");
+        Map<String, Over> windows = new HashMap<>();
+        for (boolean more = tokens.accept("window"); more; more = tokens.accept(",")) {
+            Name name = tokens.name();
+            tokens.expect("as");
+            if (windows.put(name.text(), expressions.calls.window()) != null) {
+                throw WINDOWING_ERROR.error("window " + quote(name.text()) + " is already defined", name.position());
+            }
+        }
+        return new Select(distinct && distinctOn.isEmpty(), distinctOn, items, from, where, groupBy, having, windows);
+    }
+
+    Item item() {
         int position = tokens.position();
         if (tokens.accept("*")) {
             return new Item(new Star(null, position), null);
@@ -69,181 +225,130 @@ final class QueryParser {
         return new Item(expression, tokens.accept("as") || tokens.atName() ? tokens.label() : null);
     }
 
-    private Source from() {
-        tokens.refuseAs("a subquery", "(");
-        tokens.refuse("lateral", "only");
-        Name name = tokens.qualifiedName();
-        Invocation call = tokens.at("(") ? expressions.invocation(name.text(), name.position()) : null;
-        tokens.refuseAs("WITH ORDINALITY", "with");
-        String alias = tokens.accept("as") || tokens.atName() ? tokens.name().text() : null;
-        List<Name> columnAliases = alias == null ? List.of() : tokens.namesInParentheses();
-        tokens.refuseAs("JOIN", ",", "join", "inner", "left", "right", "full", "cross", "natural");
-        tokens.refuse("tablesample");
-        return new Source(name, call, alias, columnAliases);
+    List<From> fromList(String keyword) {
+        return tokens.accept(keyword) ? tokens.list(this::joins) : List.of();
     }
 
-    private Expression groupKey() {
+    private From joins() {
+        tokens.nest(1);
+        From left = fromItem();
+        while (tokens.atAny("join", "inner", "left", "right", "full", "cross", "natural")) {
+            left = join(left);
+        }
+        tokens.nest(-1);
+        return left;
+    }
+
+    private From join(From left) {
+        boolean cross = tokens.accept("cross");
+        boolean natural = !cross && tokens.accept("natural");
+        boolean keepsLeft = !cross && tokens.atAny("left", "full");
+        boolean keepsRight = !cross && tokens.atAny("right", "full");
+        if (!cross && !tokens.accept("inner") && tokens.acceptAny("left", "right", "full")) {
+            tokens.accept("outer");
+        }
+        tokens.expect("join");
+        From right = cross || natural ? fromItem() : joins();
+        Expression on = null;
+        List<Name> using = List.of();
+        if (!cross && !natural && tokens.accept("using")) {
+            using = tokens.inParentheses(tokens::name);
+            tokens.refuseAs("an alias for USING", "as");
+        } else if (!cross && !natural) {
+            tokens.expect("on");
+            on = expressions.expression();
+        }
+        return new JoinedTable(left, right, keepsLeft, keepsRight, on, using, natural, Alias.NONE);
+    }
+
+    private From fromItem() {
+        boolean lateral = tokens.accept("lateral");
+        if (atSubquery()) {
+            return new DerivedTable(tokens.enclosed(this::query), lateral, alias());
+        } else if (tokens.at("(")) {
+            if (tokens.enclosed(this::joins) instanceof JoinedTable join) {
+                return new JoinedTable(
+                        join.left(),
+                        join.right(),
+                        join.keepsLeft(),
+                        join.keepsRight(),
+                        join.on(),
+                        join.using(),
+                        join.natural(),
+                        alias());
+            }
+            throw tokens.syntaxError();
+        } else if (tokens.at("rows") && tokens.peek(1).is("from")) {
+            throw tokens.unsupported("ROWS FROM");
+        }
+        QualifiedName name =
+                tokens.at("current_schema") ? new QualifiedName(null, tokens.label(), tokens.position()) : tableName();
+        if (tokens.at("(")) {
+            if (expressions.calls.call(CallParser.nameOf(name), name.position()) instanceof Invocation call) {
+                return new FunctionTable(call, tokens.accept("with", "ordinality"), alias());
+            }
+            throw tokens.unsupported(name.text().toUpperCase(Locale.ROOT) + " in FROM");
+        }
+        From table = new NamedTable(name, alias());
+        tokens.refuse("tablesample");
+        return table;
+    }
+
+    /** {@code ONLY} changes nothing, since no table inherits from another. */
+    QualifiedName tableName() {
+        tokens.accept("only");
+        return tokens.qualifiedName();
+    }
+
+    private Alias alias() {
+        if (!tokens.accept("as") && !tokens.atName()) {
+            return Alias.NONE;
+        }
+        Name table = tokens.at("(") ? null : tokens.name();
+        if (table == null || (tokens.at("(") && tokens.peek(2).kind() == Token.Kind.WORD)) {
+            throw tokens.unsupported("a column definition list");
+        }
+        return new Alias(table, tokens.namesInParentheses());
+    }
+
+    private List<Expression> groupKey() {
         if (tokens.at("grouping") || (tokens.at("(") && tokens.peek(1).is(")"))) {
             throw tokens.unsupported("GROUPING SETS");
         }
-        return expressions.expression();
-    }
-
-    private Order order() {
+        boolean parenthesised = tokens.at("(");
         Expression key = expressions.expression();
-        tokens.refuseAs("ORDER BY ... USING", "using");
-        boolean descending = !tokens.accept("asc") && tokens.accept("desc");
-        boolean nullsFirst = !tokens.accept("nulls", "last") && (tokens.accept("nulls", "first") || descending);
-        return new Order(key, descending, nullsFirst);
+        return parenthesised && key instanceof Form row && row.kind() == Form.Kind.ROW ? row.operands() : List.of(key);
     }
 
     private @Nullable Expression limit() {
-        tokens.refuseAs("FETCH FIRST", "fetch");
-        return tokens.accept("limit", "all") ? null : expressions.after("limit");
-    }
-
-    private boolean forUpdate() {
-        if (!tokens.accept("for")) {
-            return false;
+        int position = tokens.position();
+        if (!tokens.accept("fetch", "first") && !tokens.accept("fetch", "next")) {
+            return tokens.accept("limit", "all") ? new Quoted(null, position) : expressions.after("limit");
         }
-        tokens.refuseAs("a row lock other than FOR UPDATE", "share", "key", "no");
-        tokens.expect("update");
-        tokens.refuse("nowait");
-        tokens.refuseAs("FOR UPDATE OF", "of");
-        tokens.refuseAs("SKIP LOCKED", "skip");
-        return true;
-    }
-
-    Insert insert() {
-        tokens.expect("insert", "into");
-        Name name = tokens.qualifiedName();
-        Source table =
-                new Source(name, null, tokens.accept("as") ? tokens.name().text() : null, List.of());
-        List<Name> columns = tokens.peek(1).is("select") ? List.of() : tokens.namesInParentheses();
-        tokens.refuse("overriding", "with", "table");
-        List<List<Expression>> values = List.of();
-        Select query = null;
-        if (columns.isEmpty() && tokens.accept("default", "values")) {
-            values = List.of(List.of());
-        } else if (tokens.accept("values")) {
-            values = tokens.list(() -> tokens.inParentheses(expressions::expression));
-        } else {
-            query = tokens.at("(") ? selectInParentheses() : select();
+        Expression count = tokens.atAny("row", "rows") ? new Numeral("1", position) : expressions.arithmetic();
+        if (!tokens.acceptAny("row", "rows")) {
+            throw tokens.syntaxError();
         }
-        return new Insert(
-                table, columns, values, query, tokens.accept("on", "conflict") ? onConflict() : null, returning());
+        tokens.refuseAs("WITH TIES", "with");
+        tokens.expect("only");
+        return count;
     }
 
-    private Select selectInParentheses() {
-        tokens.expect("(");
-        tokens.refuse("with", "values", "insert", "update", "delete");
-        Select query = select();
-        tokens.expect(")");
-        return query;
-    }
-
-    private OnConflict onConflict() {
-        List<Name> columns = tokens.namesInParentheses();
-        tokens.refuseAs("ON CONFLICT ON CONSTRAINT", "on");
-        tokens.refuseAs("a partial index", "where");
-        tokens.expect("do");
-        if (tokens.accept("nothing")) {
-            return new OnConflict(columns, List.of(), null);
-        }
-        if (columns.isEmpty()) {
-            throw SYNTAX_ERROR.error(
-                    "ON CONFLICT DO UPDATE needs the key's columns, as in ON CONFLICT (id)", tokens.position());
-        }
-        tokens.expect("update", "set");
-        return new OnConflict(columns, tokens.list(this::assignment), expressions.after("where"));
-    }
-
-    Update update() {
-        tokens.expect("update");
-        Source table = target();
-        tokens.expect("set");
-        List<Assignment> assignments = tokens.list(this::assignment);
-        tokens.refuseAs("UPDATE ... FROM", "from");
-        return new Update(table, assignments, expressions.after("where"), returning());
-    }
-
-    Delete delete() {
-        tokens.expect("delete", "from");
-        Source table = target();
-        tokens.refuseAs("DELETE ... USING", "using");
-        return new Delete(table, expressions.after("where"), returning());
-    }
-
-    private Source target() {
-        tokens.refuse("only");
-        Name name = tokens.qualifiedName();
-        boolean aliased = tokens.accept("as") || (tokens.atName() && !tokens.at("set"));
-        return new Source(name, null, aliased ? tokens.name().text() : null, List.of());
-    }
-
-    private Assignment assignment() {
-        tokens.refuseAs("assigning to a list of columns", "(");
-        Name column = tokens.name();
-        tokens.expect("=");
-        return new Assignment(column, expressions.expression());
-    }
-
-    private List<Item> returning() {
-        return tokens.accept("returning") ? tokens.list(this::item) : List.of();
-    }
-
-    Statement copy() {
-        tokens.expect("copy");
-        if (tokens.at("(")) {
-            return copyOut(selectInParentheses());
-        }
-        Name table = tokens.qualifiedName();
-        List<Name> columns = tokens.namesInParentheses();
-        if (tokens.accept("from")) {
-            return new CopyIn(table, columns, copyFormat("stdin"));
-        }
-        List<Item> items = columns.isEmpty()
-                ? List.of(new Item(new Star(null, table.position()), null))
-                : columns.stream()
-                        .map(column -> new Item(new Reference(null, column.text(), column.position()), null))
-                        .toList();
-        Source from = new Source(table, null, null, List.of());
-        return copyOut(new Select(false, items, from, null, List.of(), null, List.of(), null, null, false));
-    }
-
-    private Statement copyOut(Select query) {
-        tokens.expect("to");
-        return new CopyOut(query, copyFormat("stdout"));
-    }
-
-    private CopyFormat copyFormat(String stream) {
-        if (tokens.atString() || tokens.at("program")) {
-            throw tokens.unsupported("COPY with a file or a program");
-        }
-        tokens.expect(stream);
-        tokens.accept("with");
-        String delimiter = "\t";
-        String nullText = "\\N";
-        boolean parenthesised = tokens.accept("(");
-        while (!tokens.atStatementEnd() && !tokens.at(")")) {
-            if (tokens.accept("delimiter")) {
-                delimiter = tokens.string();
-            } else if (tokens.accept("null")) {
-                nullText = tokens.string();
-            } else if (tokens.accept("freeze")) {
-                tokens.acceptAny("on", "off", "true", "false"); // Only a hint, about work that is not done here.
-            } else if (!tokens.accept("format", "text")) {
-                tokens.accept("format");
-                throw tokens.unsupported("COPY with " + tokens.take().text().toUpperCase(Locale.ROOT));
+    private void locking(List<Locking> clauses) {
+        while (!tokens.accept("for", "read", "only") && tokens.accept("for")) {
+            RowLock strength = tokens.accept("key", "share")
+                    ? RowLock.KEY_SHARE
+                    : tokens.accept("share")
+                            ? RowLock.SHARE
+                            : tokens.accept("no", "key") ? RowLock.NO_KEY_UPDATE : RowLock.UPDATE;
+            if (strength.isExclusive()) {
+                tokens.expect("update");
             }
-            tokens.accept(",");
+            List<Name> tables = tokens.accept("of") ? tokens.list(tokens::name) : List.of();
+            RowLock.Wait ifBusy = tokens.accept("nowait")
+                    ? RowLock.Wait.FAIL
+                    : tokens.accept("skip", "locked") ? RowLock.Wait.SKIP : RowLock.Wait.BLOCK;
+            clauses.add(new Locking(strength, ifBusy, tables));
         }
-        if (parenthesised) {
-            tokens.expect(")");
-        }
-        if (!delimiter.matches("[\\p{ASCII}&&[^\\\\.a-z0-9\r\n]]") || nullText.contains(delimiter)) {
-            throw INVALID_PARAMETER_VALUE.error("COPY delimiter cannot be " + quote(delimiter));
-        }
-        return new CopyFormat(delimiter.charAt(0), nullText);
     }
 }

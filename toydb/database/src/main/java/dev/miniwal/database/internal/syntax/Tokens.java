@@ -1,15 +1,20 @@
 package dev.miniwal.database.internal.syntax;
 
-import static dev.miniwal.database.internal.SqlState.NAME_TOO_LONG;
 import static dev.miniwal.database.internal.SqlState.SYNTAX_ERROR;
 import static dev.miniwal.database.internal.SqlState.quote;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.database.internal.SqlState;
+import dev.miniwal.database.internal.Unicode;
+import dev.miniwal.database.internal.syntax.Ddl.Written;
 import dev.miniwal.database.internal.syntax.Statement.Name;
+import dev.miniwal.database.internal.syntax.Statement.QualifiedName;
 import dev.miniwal.database.internal.syntax.Token.Kind;
+import dev.miniwal.database.internal.type.Style;
+import dev.miniwal.database.internal.type.TextForm;
+import dev.miniwal.database.internal.type.Type;
 import dev.miniwal.database.sql.SqlException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -22,8 +27,8 @@ final class Tokens {
     /** What text pasted from a web page or a terminal may hold, unseen. */
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Z}\\p{Cc}\\p{Cf}&&\\S]");
 
-    private static final int MAX_NAME_BYTES = 63;
-    private static final Set<String> RESERVED = words("""
+    private static final int MAX_QUOTED_CHARACTERS = 63;
+    static final Set<String> RESERVED = words("""
             all analyse analyze and any array as asc asymmetric authorization binary both case cast check collate
             collation column concurrently constraint create cross current_catalog current_date current_role
             current_schema current_time current_timestamp current_user default deferrable desc distinct do else end
@@ -37,9 +42,53 @@ final class Tokens {
     private final List<Token> tokens;
     private int next;
 
-    Tokens(String sql) {
+    private int depth;
+
+    Tokens(String sql, Runnable beforeEach) {
         this.sql = sql;
-        this.tokens = Lexer.tokens(sql);
+        this.tokens = Lexer.tokens(sql, beforeEach);
+    }
+
+    /** How many have been taken. */
+    int count() {
+        return next;
+    }
+
+    /** Goes so many levels deeper, or comes back up. */
+    void nest(int levels) {
+        depth += levels;
+        if (depth > Expression.MAX_DEPTH) {
+            throw Expression.tooDeep(position());
+        }
+    }
+
+    /** The next token if it is a word, or else empty. */
+    String word() {
+        return peek().kind() == Kind.WORD ? peek().text() : "";
+    }
+
+    boolean atAny(String... choices) {
+        return Arrays.stream(choices).anyMatch(this::at);
+    }
+
+    <T> T enclosed(Supplier<T> content) {
+        expect("(");
+        T inner = content.get();
+        expect(")");
+        return inner;
+    }
+
+    <T> Written<T> written(Supplier<T> tree) {
+        int start = position();
+        return new Written<>(tree.get(), textFrom(start));
+    }
+
+    long signedNumber() {
+        String sign = atAny("-", "+") ? take().text() : "";
+        if (peek().kind() != Kind.NUMBER) {
+            throw syntaxError();
+        }
+        return (Long) TextForm.parse(sign + take().text(), Type.BIGINT, Style.UTC);
     }
 
     static Set<String> words(String text) {
@@ -148,22 +197,19 @@ final class Tokens {
         if ((peek().kind() != Kind.WORD && peek().kind() != Kind.QUOTED_NAME) || text.isEmpty()) {
             throw syntaxError();
         }
-        if (text.getBytes(UTF_8).length > MAX_NAME_BYTES) {
-            throw NAME_TOO_LONG.error("a name may have at most " + MAX_NAME_BYTES + " bytes", position());
-        }
-        return take().text();
+        return Unicode.toName(take().text());
     }
 
-    /** All tables are in the schema {@code public}, and all views and functions in {@code pg_catalog}. */
-    Name qualifiedName() {
-        Name name = name();
+    /** A database's name may come first. There is one database, and it answers to any. */
+    QualifiedName qualifiedName() {
+        Name first = name();
         if (!accept(".")) {
-            return name;
+            return new QualifiedName(null, first.text(), first.position());
         }
-        if (!name.text().equals("public") && !name.text().equals("pg_catalog")) {
-            throw SqlState.unsupported("schema " + quote(name.text())).withPosition(name.position());
-        }
-        return new Name(label(), name.position());
+        String second = label();
+        return accept(".")
+                ? new QualifiedName(second, label(), first.position())
+                : new QualifiedName(first.text(), second, first.position());
     }
 
     List<Name> namesInParentheses() {
@@ -175,7 +221,13 @@ final class Tokens {
             throw syntaxError();
         }
         Token token = take();
-        return token.kind() == Kind.STRING ? token.text() : Escapes.ofString(token.text());
+        StringBuilder text = new StringBuilder(token.text());
+        // A string goes on in another that starts a new line.
+        while (peek().kind() == Kind.STRING
+                && sql.substring(tokens.get(next - 1).end(), peek().start()).contains("\n")) {
+            text.append(take().text());
+        }
+        return token.kind() == Kind.STRING ? text.toString() : Escapes.ofString(text.toString());
     }
 
     int integer() {
@@ -208,7 +260,7 @@ final class Tokens {
     SqlException syntaxError() {
         Token token = peek();
         String problem = token.kind() == Kind.MALFORMED ? token.text() : "syntax error";
-        String near = sql.substring(token.start(), Math.min(token.end(), token.start() + MAX_NAME_BYTES));
+        String near = sql.substring(token.start(), Math.min(token.end(), token.start() + MAX_QUOTED_CHARACTERS));
         String place = token.kind() == Kind.END ? " at end of input" : " at or near " + quote(near);
         SqlException error = SYNTAX_ERROR.error(problem + place, position());
         Matcher unseen = INVISIBLE.matcher(near);

@@ -3,11 +3,16 @@ package dev.miniwal.database.internal.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.database.internal.Unicode;
+import dev.miniwal.database.internal.type.Base;
+import dev.miniwal.database.internal.type.Interval;
+import dev.miniwal.database.internal.type.Lists;
+import dev.miniwal.database.internal.type.Numbers;
 import dev.miniwal.database.internal.type.TextForm;
-import dev.miniwal.database.sql.SqlType;
+import dev.miniwal.database.internal.type.Type;
 import dev.miniwal.wal.Lsn;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -16,6 +21,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes keys so that their order as unsigned bytes is the order of their values, and equal values have equal bytes.
@@ -27,6 +33,8 @@ import java.util.UUID;
  * numeric     nothing for zero; else exponent, digits and a 0, all inverted if negative
  * text        UTF-8 and a 0
  * bytea       the bytes with 0 written as 0 1, then 0 0
+ * array       each element after a 1, then a 0
+ * NULL        nothing, and its tag is the highest
  * all others  a fixed number of bytes, big-endian, shifted to be unsigned
  * </pre>
  *
@@ -43,16 +51,31 @@ public final class Keys {
     private static final int UUID_TAG = 0x08;
     private static final int TIMESTAMP = 0x09;
     private static final int PG_LSN = 0x0A;
+    private static final int DATE = 0x0B;
+    private static final int TIME = 0x0C;
+    private static final int INTERVAL = 0x0D;
+    private static final int ARRAY = 0x0E;
     private static final int ZERO_INTEGER = 0x20;
+    private static final int NULL = 0xFE;
 
-    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private byte[] bytes;
+    private int length;
+
+    /** Whether a key can hold values of the type. */
+    public static boolean canHold(Type type) {
+        return type.isArray()
+                ? canHold(type.element())
+                : type.base() != Base.JSON
+                        && type.base() != Base.JSONB
+                        && type.base().category() != 'P'
+                        && !type.base().isObjectName();
+    }
 
     /** Returns the key with one more column. */
-    static byte[] append(byte[] prefix, Object value, SqlType type) {
-        Keys key = new Keys();
-        key.out.writeBytes(prefix);
+    static byte[] append(byte[] prefix, @Nullable Object value, Type type) {
+        Keys key = new Keys(prefix);
         key.write(value, type);
-        return key.out.toByteArray();
+        return Arrays.copyOf(key.bytes, key.length);
     }
 
     /** A bound above every key that begins with the prefix, and below all greater ones. */
@@ -62,14 +85,41 @@ public final class Keys {
         return bound;
     }
 
-    private Keys() {}
+    private Keys(byte[] prefix) {
+        bytes = Arrays.copyOf(prefix, prefix.length + 2 * Long.BYTES);
+        length = prefix.length;
+    }
 
-    private void write(Object value, SqlType type) {
-        switch (type) {
-            case SMALLINT, INTEGER, BIGINT -> writeInteger((Long) value);
-            case NUMERIC -> writeNumeric(((BigDecimal) value).stripTrailingZeros());
+    private void put(int octet) {
+        bytes = length < bytes.length ? bytes : Arrays.copyOf(bytes, 2 * length);
+        bytes[length++] = (byte) octet;
+    }
+
+    private void write(@Nullable Object value, Type type) {
+        if (value == null) {
+            put(NULL);
+            return;
+        }
+        switch (type.base()) {
+            case SMALLINT, INTEGER, BIGINT, OID -> writeInteger((Long) value);
+            case DATE -> write(DATE, (Long) value ^ Integer.MIN_VALUE, Integer.BYTES);
+            case TIME -> write(TIME, (Long) value, Long.BYTES);
+            case INTERVAL -> {
+                BigInteger span = ((Interval) value).span();
+                write(INTERVAL, span.shiftRight(Long.SIZE).longValue() ^ Short.MIN_VALUE, Short.BYTES);
+                writeBigEndian(span.longValue(), Long.BYTES);
+            }
+            case ARRAY -> {
+                put(ARRAY);
+                for (Object element : Lists.of(value)) {
+                    put(1);
+                    write(element, type.element());
+                }
+                put(0);
+            }
+            case NUMERIC -> writeNumeric(Numbers.stripZeros((BigDecimal) value));
             case BOOLEAN -> write(BOOLEAN, (Boolean) value ? 1 : 0, 1);
-            case DOUBLE -> {
+            case REAL, DOUBLE, ENUM -> {
                 long bits = Double.doubleToLongBits((Double) value + 0.0);
                 write(DOUBLE, bits < 0 ? ~bits : bits ^ Long.MIN_VALUE, Long.BYTES);
             }
@@ -81,9 +131,12 @@ public final class Keys {
             }
             case BYTEA -> writeBytea((byte[]) value);
             default -> {
-                out.write(TEXT);
-                out.writeBytes((type == SqlType.CHAR ? Unicode.unpad((String) value) : (String) value).getBytes(UTF_8));
-                out.write(0);
+                put(TEXT);
+                for (byte next :
+                        (type.base() == Base.CHAR ? Unicode.unpad((String) value) : (String) value).getBytes(UTF_8)) {
+                    put(next);
+                }
+                put(0);
             }
         }
     }
@@ -95,17 +148,17 @@ public final class Keys {
 
     private void writeNumeric(BigDecimal number) {
         if (number.signum() == 0) {
-            out.write(ZERO_NUMERIC);
+            put(ZERO_NUMERIC);
             return;
         }
         int invert = number.signum() < 0 ? -1 : 0;
         int exponent = number.precision() - number.scale();
         write(invert == 0 ? POSITIVE_NUMERIC : NEGATIVE_NUMERIC, exponent ^ Integer.MIN_VALUE ^ invert, Integer.BYTES);
-        (number.unscaledValue().abs() + "\0").chars().forEach(digit -> out.write(digit ^ invert));
+        (number.unscaledValue().abs() + "\0").chars().forEach(digit -> put(digit ^ invert));
     }
 
     private void writeBytea(byte[] bytes) {
-        out.write(BYTEA);
+        put(BYTEA);
         for (byte next : bytes) {
             writeBigEndian(next == 0 ? 1 : next, next == 0 ? 2 : 1);
         }
@@ -113,13 +166,13 @@ public final class Keys {
     }
 
     private void write(int tag, long bits, int length) {
-        out.write(tag);
+        put(tag);
         writeBigEndian(bits, length);
     }
 
     private void writeBigEndian(long bits, int length) {
         for (int i = length - 1; i >= 0; i--) {
-            out.write((int) (bits >>> (i * Byte.SIZE)));
+            put((int) (bits >>> (i * Byte.SIZE)));
         }
     }
 
@@ -134,8 +187,24 @@ public final class Keys {
     }
 
     private static String describeColumn(ByteBuffer in) {
-        int tag = in.get();
+        int tag = Byte.toUnsignedInt(in.get());
         return switch (tag) {
+            case NULL -> "null";
+            case DATE -> "'" + text((long) (in.getInt() ^ Integer.MIN_VALUE), Base.DATE) + "'";
+            case TIME -> "'" + text(in.getLong(), Base.TIME) + "'";
+            case INTERVAL -> {
+                BigInteger high = BigInteger.valueOf((short) (in.getShort() ^ Short.MIN_VALUE))
+                        .shiftLeft(Long.SIZE);
+                yield "'" + new BigDecimal(high.add(new BigInteger(Long.toUnsignedString(in.getLong()))), 6)
+                        + " seconds'";
+            }
+            case ARRAY -> {
+                StringJoiner elements = new StringJoiner(", ", "[", "]");
+                while (in.get() != 0) {
+                    elements.add(describeColumn(in));
+                }
+                yield elements.toString();
+            }
             case ZERO_NUMERIC -> "0";
             case NEGATIVE_NUMERIC, POSITIVE_NUMERIC -> {
                 int invert = tag == NEGATIVE_NUMERIC ? -1 : 0;
@@ -146,9 +215,9 @@ public final class Keys {
             case BOOLEAN -> Boolean.toString(in.get() != 0);
             case DOUBLE -> {
                 long bits = in.getLong();
-                yield text(Double.longBitsToDouble(bits < 0 ? bits ^ Long.MIN_VALUE : ~bits), SqlType.DOUBLE);
+                yield text(Double.longBitsToDouble(bits < 0 ? bits ^ Long.MIN_VALUE : ~bits), Base.DOUBLE);
             }
-            case TIMESTAMP -> "'" + text(in.getLong() ^ Long.MIN_VALUE, SqlType.TIMESTAMP) + "'";
+            case TIMESTAMP -> "'" + text(in.getLong() ^ Long.MIN_VALUE, Base.TIMESTAMP) + "'";
             case PG_LSN -> Lsn.format(in.getLong());
             case UUID_TAG -> new UUID(in.getLong(), in.getLong()).toString();
             case TEXT -> "'" + new String(readToZero(in, 0), UTF_8).replaceAll("\\p{Cntrl}", "?") + "'";
@@ -169,8 +238,8 @@ public final class Keys {
         };
     }
 
-    private static String text(Object value, SqlType type) {
-        return TextForm.format(value, type, ZoneOffset.UTC);
+    private static String text(Object value, Base type) {
+        return TextForm.format(value, Type.of(type), ZoneOffset.UTC);
     }
 
     private static byte[] readToZero(ByteBuffer in, int invert) {

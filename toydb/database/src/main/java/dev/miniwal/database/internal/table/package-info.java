@@ -1,4 +1,4 @@
-/** Typed tables over storage's ordered maps of bytes: definitions, the encodings of keys and rows, and constraints. */
+/** Typed tables and indexes over storage's ordered maps of bytes, and the encodings of their keys and rows. */
 @NullMarked
 package dev.miniwal.database.internal.table;
 

@@ -3,15 +3,18 @@ package dev.miniwal.database.internal.type;
 import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
 import static dev.miniwal.database.internal.SqlState.INVALID_TEXT_REPRESENTATION;
 import static dev.miniwal.database.internal.SqlState.quote;
+import static dev.miniwal.database.internal.SqlState.unsupported;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import dev.miniwal.database.sql.SqlType;
+import dev.miniwal.database.internal.Unicode;
 import dev.miniwal.wal.Lsn;
 import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,30 +28,50 @@ public final class TextForm {
 
     private TextForm() {}
 
-    public static String format(Object value, SqlType type, ZoneId zone) {
-        return switch (type) {
+    public static String format(Object value, Type type, ZoneId zone) {
+        return switch (type.base()) {
             case BOOLEAN -> (Boolean) value ? "t" : "f";
             case NUMERIC -> ((BigDecimal) value).toPlainString();
-            case DOUBLE -> Numbers.format((Double) value);
+            case REAL, DOUBLE -> Numbers.format((Double) value, type.base());
             case BYTEA -> "\\x" + HexFormat.of().formatHex((byte[]) value);
+            case DATE -> Timestamps.formatDate((Long) value);
+            case TIME -> Timestamps.formatTime((Long) value);
             case TIMESTAMP -> Timestamps.format((Long) value);
             case TIMESTAMPTZ -> Timestamps.format((Long) value, zone);
             case PG_LSN -> Lsn.format((Long) value);
-            default -> value.toString();
+            case ENUM -> requireNonNull(type.labels()).format((Double) value);
+            case ARRAY, INT2VECTOR, OIDVECTOR, RECORD -> Lists.format(value, type, zone);
+            default -> value instanceof ObjectName object ? object.name() : value.toString();
         };
     }
 
-    public static Object parse(String text, SqlType type, ZoneId zone) {
-        Object value = switch (type) {
+    public static Object parse(String text, Type type, Style style) {
+        Object value = switch (type.base()) {
             case BOOLEAN -> parseBoolean(text.trim());
-            case SMALLINT, INTEGER, BIGINT -> Numbers.parseInteger(text.trim(), type);
+            case SMALLINT, INTEGER, BIGINT -> Numbers.parseInteger(text.trim(), type.base());
             case NUMERIC -> Numbers.parseNumeric(text.trim());
-            case DOUBLE -> Numbers.parseDouble(text.trim());
+            case REAL, DOUBLE -> Numbers.parseFloat(text.trim(), type.base());
             case BYTEA -> text.startsWith("\\x") ? parseHex(text.substring(2)) : parseEscapedBytes(text);
             case UUID -> parseUuid(text);
-            case TIMESTAMP, TIMESTAMPTZ -> Timestamps.parse(text.trim(), type, zone);
+            case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DateParser.parse(text.trim(), type, style);
+            case INTERVAL -> IntervalParser.parse(text, type.modifier());
+            case JSON -> Json.validate(text);
+            case JSONB -> Json.normalize(text);
             case PG_LSN -> parseLsn(text);
-            case TEXT, VARCHAR, CHAR, VOID, UNKNOWN -> text;
+            case NAME -> Unicode.toName(text);
+            case LETTER -> text.isEmpty() ? text : Character.toString(text.codePointAt(0));
+            case OID ->
+                Optional.ofNullable(Numbers.parseInteger(text.trim(), Base.OID))
+                        .map(Casts::toOid)
+                        .orElse(null);
+            case REGCLASS, REGTYPE, REGPROC, REGNAMESPACE, REGROLE ->
+                text.matches("\\d{1,10}")
+                        ? style.objectNumbered(type.base(), Casts.toOid(Long.parseLong(text)))
+                        : style.objectNamed(type.base(), text);
+            case ENUM -> requireNonNull(type.labels()).parse(text);
+            case ARRAY, INT2VECTOR, OIDVECTOR -> Lists.parse(text, type, style);
+            case RECORD -> throw unsupported("the text of a record as input");
+            default -> text;
         };
         if (value == null) {
             throw INVALID_TEXT_REPRESENTATION.error("invalid input syntax for type " + type + ": " + quote(text));

@@ -1,36 +1,30 @@
 package dev.miniwal.database.internal.type;
 
 import static dev.miniwal.database.internal.SqlState.DATETIME_FIELD_OVERFLOW;
-import static dev.miniwal.database.internal.SqlState.INVALID_DATETIME_FORMAT;
-import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
-import static dev.miniwal.database.internal.SqlState.quote;
-import static dev.miniwal.database.internal.SqlState.unsupported;
 
-import dev.miniwal.database.sql.SqlType;
 import java.math.BigInteger;
-import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoField;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** Timestamps as microseconds since 2000, in ISO 8601 text only, from the year 1 on and with no infinity. */
+/**
+ * Timestamps as microseconds since 2000, dates as days since then, and times as microseconds since midnight. They start
+ * with the year 1, and there is no infinity.
+ */
 public final class Timestamps {
+    public static final long MICROS_PER_SECOND = 1_000_000;
+    public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
+    public static final long MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
+    public static final long MICROS_PER_DAY = 24 * MICROS_PER_HOUR;
+    public static final long EPOCH_SECOND = 946_684_800;
     static final int DIGITS = 6;
 
-    private static final long MICROS_PER_SECOND = 1_000_000;
-    private static final long EPOCH_SECOND = 946_684_800;
-    private static final int MAX_YEAR = 294_276;
-    private static final Pattern ISO = Pattern.compile(
-            "(\\d{4,6})-(\\d\\d?)-(\\d\\d?)(?:(?:T| ++)(\\d\\d?):(\\d\\d?)(?::(\\d\\d?)(\\.\\d*+)?)?)? *+([-+][\\d:]++|[A-Za-z][\\w/+-]*+)?");
-    private static final Pattern OTHER_FORMS = Pattern.compile(
-            "(?i)[-+]?infinity|now|today|tomorrow|yesterday|epoch|.* bc|.* [ap]m|(?:\\d{6}|\\d{8})(?:[ t].*)?|\\d++/\\d++/\\d.*"
-                    + "|.*\\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*");
+    private static final long EPOCH_DAY = EPOCH_SECOND / 86_400;
+    private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay() - EPOCH_DAY;
+    private static final long LAST_DAY = LocalDate.of(294_276, 12, 31).toEpochDay() - EPOCH_DAY;
 
     private Timestamps() {}
 
@@ -38,26 +32,50 @@ public final class Timestamps {
         return of(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
     }
 
-    static long of(LocalDateTime time) {
-        if (time.getYear() < 1 || time.getYear() > MAX_YEAR) {
-            throw DATETIME_FIELD_OVERFLOW.error("timestamp out of range: " + time);
-        }
-        return (time.toEpochSecond(ZoneOffset.UTC) - EPOCH_SECOND) * MICROS_PER_SECOND
-                + (time.get(ChronoField.NANO_OF_SECOND) + 500) / 1000;
+    public static long of(LocalDateTime time) {
+        return startOf(of(time.toLocalDate())) + of(time.toLocalTime());
     }
 
-    static LocalDateTime toLocal(long micros) {
+    public static long of(LocalDate date) {
+        return checkedDay(date.toEpochDay() - EPOCH_DAY);
+    }
+
+    static long of(LocalTime time) {
+        return (time.toNanoOfDay() + 500) / 1000;
+    }
+
+    public static long checkedDay(long day) {
+        if (day < FIRST_DAY || day > LAST_DAY) {
+            throw DATETIME_FIELD_OVERFLOW.error("date or timestamp out of range: years run from 1 to 294276");
+        }
+        return day;
+    }
+
+    public static long checked(long micros) {
+        checkedDay(Math.floorDiv(micros, MICROS_PER_DAY));
+        return micros;
+    }
+
+    public static long startOf(long day) {
+        return day * MICROS_PER_DAY;
+    }
+
+    public static LocalDate toDate(long day) {
+        return LocalDate.ofEpochDay(day + EPOCH_DAY);
+    }
+
+    public static LocalDateTime toLocal(long micros) {
         return LocalDateTime.ofInstant(toInstant(micros), ZoneOffset.UTC);
     }
 
-    static Instant toInstant(long micros) {
+    public static Instant toInstant(long micros) {
         return Instant.ofEpochSecond(
                 EPOCH_SECOND + Math.floorDiv(micros, MICROS_PER_SECOND),
                 Math.floorMod(micros, MICROS_PER_SECOND) * 1000);
     }
 
     /** A time that a change of clocks skips or repeats is read, as in PostgreSQL, as standard time. */
-    static long localToUtc(long micros, ZoneId zone) {
+    public static long localToUtc(long micros, ZoneId zone) {
         return of(toLocal(micros).atZone(zone).withLaterOffsetAtOverlap().toInstant());
     }
 
@@ -65,71 +83,47 @@ public final class Timestamps {
         return of(LocalDateTime.ofInstant(toInstant(micros), zone));
     }
 
+    /** Months and days are added on the calendar of the zone, and then the time. */
+    public static long plus(long micros, Interval interval, ZoneId zone) {
+        long sum = micros;
+        if (interval.months() != 0) {
+            sum = localToUtc(of(toLocal(utcToLocal(sum, zone)).plusMonths(interval.months())), zone);
+        }
+        if (interval.days() != 0) {
+            sum = localToUtc(of(toLocal(utcToLocal(sum, zone)).plusDays(interval.days())), zone);
+        }
+        long total = sum + interval.micros();
+        boolean overflowed = ((sum ^ total) & (interval.micros() ^ total)) < 0;
+        return checked(overflowed ? Long.MAX_VALUE : total);
+    }
+
     static long round(long micros, int digits) {
         long unit = BigInteger.TEN.pow(DIGITS - digits).longValue();
         return Long.signum(micros) * ((Math.abs(micros) + unit / 2) / unit * unit);
     }
 
-    /** Finds a zone by its name in any letter case, or by PostgreSQL's POSIX form, whose offsets count westwards. */
-    public static ZoneId zone(String name) {
-        try {
-            if (name.equalsIgnoreCase("UTC") || name.equalsIgnoreCase("Z")) {
-                return ZoneOffset.UTC;
-            } else if (name.matches("[-+]?\\d\\d?")) {
-                return ZoneOffset.ofHours(Integer.parseInt(name));
-            } else if (name.matches("(?i)(UTC|GMT)?[-+][\\d:]+")) {
-                return ZoneOffset.ofTotalSeconds(
-                        -offset(name.replaceFirst("^\\w+", "")).getTotalSeconds());
-            }
-            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
-                    .filter(name::equalsIgnoreCase)
-                    .findAny()
-                    .orElse(name));
-        } catch (DateTimeException e) {
-            throw INVALID_PARAMETER_VALUE.error("time zone " + quote(name) + " not recognized");
-        }
+    static String formatDate(long day) {
+        return toDate(day).toString().replace("+", "");
     }
 
-    private static ZoneOffset offset(String text) {
-        return ZoneOffset.of(text.replaceFirst("^([-+])(\\d:)", "$10$2"));
-    }
-
-    static long parse(String text, SqlType type, ZoneId sessionZone) {
-        Matcher iso = ISO.matcher(text);
-        if (!iso.matches() || "BC".equalsIgnoreCase(iso.group(8)) || text.matches("(?i).*[ \\d][ap]m")) {
-            throw OTHER_FORMS.matcher(text).matches()
-                    ? unsupported("a timestamp that is not in ISO 8601 form, such as " + quote(text) + ",")
-                    : INVALID_DATETIME_FORMAT.error("invalid input syntax for type " + type + ": " + quote(text));
+    /** Leaves out the sign. The hours may be more than a day's. */
+    static String formatTime(long micros) {
+        long seconds = Math.abs(micros / MICROS_PER_SECOND);
+        StringBuilder text = new StringBuilder();
+        for (long field : new long[] {seconds / 3600, seconds / 60 % 60, seconds % 60}) {
+            text.append(text.isEmpty() ? "" : ":").append(field < 10 ? "0" : "").append(field);
         }
-        try {
-            long local =
-                    of(LocalDate.of(field(iso, 1), field(iso, 2), field(iso, 3)).atStartOfDay()) + timeOfDay(iso);
-            String zone = iso.group(8);
-            ZoneId given = zone == null ? sessionZone : Character.isLetter(zone.charAt(0)) ? zone(zone) : offset(zone);
-            return type == SqlType.TIMESTAMP ? local : localToUtc(local, given);
-        } catch (DateTimeException e) {
-            throw DATETIME_FIELD_OVERFLOW.error("date/time field value out of range: " + quote(text));
+        long rest = Math.abs(micros % MICROS_PER_SECOND);
+        text.append(rest == 0 ? "" : ".");
+        for (long unit = MICROS_PER_SECOND / 10; rest > 0; rest %= unit, unit /= 10) {
+            text.append(rest / unit);
         }
-    }
-
-    private static long timeOfDay(Matcher iso) {
-        long fraction =
-                iso.group(7) == null ? 0 : (long) Math.rint(Double.parseDouble("0" + iso.group(7)) * MICROS_PER_SECOND);
-        long micros = ((field(iso, 4) * 60L + field(iso, 5)) * 60 + field(iso, 6)) * MICROS_PER_SECOND + fraction;
-        if (field(iso, 5) > 59 || field(iso, 6) > 60 || micros > 24 * 3600 * MICROS_PER_SECOND) {
-            throw new DateTimeException("no such time of day");
-        }
-        return micros;
-    }
-
-    private static int field(Matcher iso, int group) {
-        return iso.group(group) == null ? 0 : Integer.parseInt(iso.group(group));
+        return text.toString();
     }
 
     static String format(long micros) {
-        LocalDateTime time = toLocal(micros);
-        String date = time.toLocalDate().toString().replace("+", "");
-        return date + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+        return formatDate(Math.floorDiv(micros, MICROS_PER_DAY)) + " "
+                + formatTime(Math.floorMod(micros, MICROS_PER_DAY));
     }
 
     static String format(long micros, ZoneId zone) {

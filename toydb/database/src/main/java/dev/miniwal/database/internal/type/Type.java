@@ -1,130 +1,142 @@
 package dev.miniwal.database.internal.type;
 
-import static dev.miniwal.database.internal.SqlState.INVALID_PARAMETER_VALUE;
-import static dev.miniwal.database.internal.SqlState.NUMERIC_VALUE_OUT_OF_RANGE;
-import static dev.miniwal.database.internal.SqlState.STRING_DATA_RIGHT_TRUNCATION;
-import static dev.miniwal.database.internal.SqlState.SYNTAX_ERROR;
 import static dev.miniwal.database.internal.SqlState.UNDEFINED_OBJECT;
-import static dev.miniwal.database.internal.SqlState.quote;
 import static dev.miniwal.database.internal.SqlState.unsupported;
+import static java.util.Objects.requireNonNull;
 
-import dev.miniwal.database.internal.Unicode;
 import dev.miniwal.database.sql.SqlType;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A type with its length or precision.
  *
- * @param modifier in PostgreSQL's encoding, which clients decode; -1 for none
+ * @param modifier in PostgreSQL's encoding, which clients decode; -1 for none. An array has that of its elements
+ * @param members the fields of a record, or the one nameless member that stands for an array's elements
  */
-public record Type(SqlType base, int modifier) {
-    private static final int MODIFIER_BIAS = 4;
-    private static final int SCALE_MASK = 0x7FF;
-    private static final int MAX_LENGTH = 10_485_760;
-    private static final int MAX_PRECISION = 1000;
-    private static final Map<String, SqlType> BY_NAME = Map.ofEntries(
-            Map.entry("bool", SqlType.BOOLEAN),
-            Map.entry("int2", SqlType.SMALLINT),
-            Map.entry("int4", SqlType.INTEGER),
-            Map.entry("int8", SqlType.BIGINT),
-            Map.entry("numeric", SqlType.NUMERIC),
-            Map.entry("float8", SqlType.DOUBLE),
-            Map.entry("text", SqlType.TEXT),
-            Map.entry("varchar", SqlType.VARCHAR),
-            Map.entry("bpchar", SqlType.CHAR),
-            Map.entry("bytea", SqlType.BYTEA),
-            Map.entry("uuid", SqlType.UUID),
-            Map.entry("timestamp", SqlType.TIMESTAMP),
-            Map.entry("timestamptz", SqlType.TIMESTAMPTZ),
-            Map.entry("pg_lsn", SqlType.PG_LSN));
-    private static final String OTHER_TYPES =
-            "real|float4|date|timetz|jsonb?|jsonpath|xml|money|inet|cidr|macaddr8?|varbit"
-                    + "|oid|name|xid8?|tid|reg[a-z]+|point|line|lseg|box|path|polygon|circle|tsvector|tsquery|\\w+range|void";
+public record Type(
+        Base base,
+        int modifier,
+        List<Member> members,
+        @Nullable Enumeration labels) {
+    /** A named part of a record, or a column of a function's rows. */
+    public record Member(String name, Type type) {}
 
-    public static Type of(SqlType base) {
-        return new Type(base, -1);
+    public static final Type BOOLEAN = of(Base.BOOLEAN);
+    public static final Type SMALLINT = of(Base.SMALLINT);
+    public static final Type INTEGER = of(Base.INTEGER);
+    public static final Type BIGINT = of(Base.BIGINT);
+    public static final Type NUMERIC = of(Base.NUMERIC);
+    public static final Type DOUBLE = of(Base.DOUBLE);
+    public static final Type TEXT = of(Base.TEXT);
+    public static final Type TIMESTAMP = of(Base.TIMESTAMP);
+    public static final Type UNKNOWN = of(Base.UNKNOWN);
+
+    private static final Map<String, Base> BY_NAME = new HashMap<>();
+
+    static {
+        for (Base base : Base.values()) {
+            if (base.oid() != 0) {
+                BY_NAME.put(base.shortName(), base);
+            }
+        }
     }
 
-    /** Looks up one of PostgreSQL's one-word names, such as {@code int4}. */
-    public static Type named(String name, List<Integer> modifiers) {
-        SqlType base = BY_NAME.get(name);
-        if (base == null) {
-            throw name.matches(OTHER_TYPES)
-                    ? unsupported("type " + name)
-                    : UNDEFINED_OBJECT.error("type " + quote(name) + " does not exist");
-        }
-        if (modifiers.isEmpty()) {
-            return of(base);
-        }
-        if (modifiers.size() > (base == SqlType.NUMERIC ? 2 : 1)) {
-            throw INVALID_PARAMETER_VALUE.error("too many modifiers for type " + base);
-        }
-        int first = modifiers.get(0);
-        return new Type(
-                base,
-                switch (base) {
-                    case VARCHAR, CHAR -> within("length", first, 1, MAX_LENGTH) + MODIFIER_BIAS;
-                    case TIMESTAMP, TIMESTAMPTZ ->
-                        Math.min(within("precision", first, 0, MAX_LENGTH), Timestamps.DIGITS);
-                    case NUMERIC -> {
-                        int scale = modifiers.size() == 1
-                                ? 0
-                                : within("scale", modifiers.get(1), -MAX_PRECISION, MAX_PRECISION);
-                        yield ((within("precision", first, 1, MAX_PRECISION) << 16) | (scale & SCALE_MASK))
-                                + MODIFIER_BIAS;
-                    }
-                    default -> throw SYNTAX_ERROR.error("type modifier is not allowed for type " + base);
-                });
-    }
-
-    private static int within(String what, int value, int min, int max) {
-        if (value < min || value > max) {
-            throw INVALID_PARAMETER_VALUE.error(what + " " + value + " must be between " + min + " and " + max);
-        }
-        return value;
-    }
-
-    /**
-     * Rounds or pads a value of the base type to the modifier.
-     *
-     * @param explicit whether a cast asked for it, which may cut a string short
-     */
-    public Object fit(Object value, boolean explicit) {
-        if (modifier < 0) {
-            return value;
-        }
-        return switch (base) {
-            case VARCHAR, CHAR -> fitLength((String) value, explicit);
-            case NUMERIC -> fitPrecision((BigDecimal) value);
-            default -> Timestamps.round((Long) value, modifier);
+    public static Type of(Base base) {
+        List<Member> members = switch (base) {
+            case INT2VECTOR -> List.of(new Member("", of(Base.SMALLINT)));
+            case OIDVECTOR -> List.of(new Member("", of(Base.OID)));
+            default -> List.of();
         };
+        return new Type(base, -1, members, null);
     }
 
-    private String fitLength(String text, boolean explicit) {
-        int limit = modifier - MODIFIER_BIAS;
-        int length = Unicode.length(text);
-        if (length <= limit) {
-            return base == SqlType.CHAR ? text + " ".repeat(limit - length) : text;
-        }
-        if (!explicit && Unicode.length(Unicode.unpad(text)) > limit) {
-            throw STRING_DATA_RIGHT_TRUNCATION.error("value too long for type " + base + "(" + limit + ")");
-        }
-        return text.substring(0, text.offsetByCodePoints(0, limit));
+    public static Type of(Enumeration labels) {
+        return new Type(Base.ENUM, -1, List.of(), labels);
     }
 
-    private BigDecimal fitPrecision(BigDecimal number) {
-        int precision = (modifier - MODIFIER_BIAS) >> 16;
-        int scale = ((modifier - MODIFIER_BIAS) << 21) >> 21; // Eleven bits, signed.
-        BigDecimal rounded = Numbers.round(number, scale, RoundingMode.HALF_UP);
-        if (rounded.signum() != 0 && rounded.precision() - rounded.scale() > precision - scale) {
-            throw NUMERIC_VALUE_OUT_OF_RANGE
-                    .error("numeric field overflow")
-                    .withDetail("numeric(" + precision + "," + scale + ") holds only values below 10^"
-                            + (precision - scale) + ".");
+    /** The type that a client of the public API means. */
+    public static Type of(SqlType declared) {
+        return declared == SqlType.ARRAY ? UNKNOWN : requireNonNull(builtIn(declared.oid()));
+    }
+
+    public static Type recordOf(List<Member> fields) {
+        return new Type(Base.RECORD, -1, List.copyOf(fields), null);
+    }
+
+    /** Looks up one of PostgreSQL's one-word names, such as {@code int4} or, for its array, {@code _int4}. */
+    public static @Nullable Type builtIn(String name) {
+        Base base = BY_NAME.get(name.startsWith("_") ? name.substring(1) : name);
+        return base == null ? null : name.startsWith("_") ? of(base).array() : of(base);
+    }
+
+    public static @Nullable Type builtIn(int oid) {
+        for (Base base : Base.values()) {
+            if (oid != 0 && (base.oid() == oid || base.arrayOid() == oid)) {
+                return base.oid() == oid ? of(base) : of(base).array();
+            }
         }
-        return rounded;
+        return null;
+    }
+
+    public Type array() {
+        if (base == Base.ARRAY) {
+            throw unsupported("an array of more than one dimension");
+        } else if (labels == null && base.arrayOid() == 0) {
+            throw UNDEFINED_OBJECT.error("could not find array type for data type " + this);
+        }
+        return new Type(Base.ARRAY, modifier, List.of(new Member("", this)), null);
+    }
+
+    public boolean isArray() {
+        return base.category() == 'A';
+    }
+
+    public Type element() {
+        return members.get(0).type();
+    }
+
+    /** The subscript of an array's first element. */
+    public int lowerBound() {
+        return base == Base.ARRAY ? 1 : 0;
+    }
+
+    public Type withModifier(int other) {
+        if (other == modifier) {
+            return this;
+        }
+        return base == Base.ARRAY ? element().withModifier(other).array() : new Type(base, other, members, labels);
+    }
+
+    public Type unmodified() {
+        return withModifier(-1);
+    }
+
+    /** Whether the two differ at most in length or precision. */
+    public boolean isSameAs(Type other) {
+        return base == other.base
+                && Objects.equals(labels, other.labels)
+                && (base != Base.ARRAY || element().isSameAs(other.element()));
+    }
+
+    public int oid() {
+        if (base == Base.ARRAY) {
+            Enumeration ofElement = element().labels;
+            return ofElement != null ? ofElement.arrayOid() : element().base.arrayOid();
+        }
+        return labels != null ? labels.oid() : base.oid();
+    }
+
+    /** The name with its length or precision, such as {@code character varying(20)}. */
+    public String inFull() {
+        return base == Base.ARRAY ? element().inFull() + "[]" : Modifiers.describe(this);
+    }
+
+    @Override
+    public String toString() {
+        return base == Base.ARRAY ? element() + "[]" : labels != null ? labels.name() : base.sqlName();
     }
 }

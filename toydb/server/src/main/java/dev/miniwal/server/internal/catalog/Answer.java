@@ -1,5 +1,7 @@
 package dev.miniwal.server.internal.catalog;
 
+import dev.miniwal.database.spi.WireField;
+import dev.miniwal.database.spi.WireStatement;
 import dev.miniwal.database.sql.Column;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.PreparedStatement.Kind;
@@ -8,6 +10,7 @@ import dev.miniwal.database.sql.Row;
 import dev.miniwal.database.sql.SqlType;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.ListIterator;
 import java.util.stream.Stream;
@@ -19,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param select an ordinary query that gives the columns, and makes one row from its parameters
  * @param parameterTypes of the query that the client sent, which has at most one parameter
  */
-record Answer(PreparedStatement select, List<SqlType> parameterTypes, Finder finder) implements PreparedStatement {
+record Answer(PreparedStatement select, List<SqlType> parameterTypes, Finder finder) implements WireStatement {
     interface Finder {
         /** Given the client's parameter as text, returns the parameters of {@code select} for each row. */
         Stream<List<String>> find(String parameter);
@@ -28,6 +31,21 @@ record Answer(PreparedStatement select, List<SqlType> parameterTypes, Finder fin
     @Override
     public String sql() {
         return select.sql();
+    }
+
+    @Override
+    public List<Integer> parameterOids() {
+        return parameterTypes.stream().map(SqlType::oid).toList();
+    }
+
+    @Override
+    public List<WireField> fields() {
+        return ((WireStatement) select).fields();
+    }
+
+    @Override
+    public Decoded decode(int parameter, ByteBuffer binary) {
+        return new Decoded(binary.remaining() == Long.BYTES ? binary.getLong() : binary.getInt());
     }
 
     @Override
@@ -47,7 +65,11 @@ record Answer(PreparedStatement select, List<SqlType> parameterTypes, Finder fin
 
     @Override
     public List<Row> query(@Nullable Object... parameters) {
-        return finder.find(parameters.length == 0 ? "" : String.valueOf(parameters[0]))
+        return finder.find(
+                        parameters.length == 0
+                                ? ""
+                                : String.valueOf(
+                                        parameters[0] instanceof Decoded decoded ? decoded.value() : parameters[0]))
                 .flatMap(values -> select.query(values.toArray()).stream())
                 .toList();
     }

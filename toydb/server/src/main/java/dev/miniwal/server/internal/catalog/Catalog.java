@@ -4,7 +4,8 @@ import static dev.miniwal.server.internal.wire.Condition.FEATURE_NOT_SUPPORTED;
 import static dev.miniwal.server.internal.wire.Condition.SYNTAX_ERROR;
 import static dev.miniwal.server.internal.wire.Condition.UNDEFINED_TABLE;
 
-import dev.miniwal.database.sql.Connection;
+import dev.miniwal.database.spi.WireConnection;
+import dev.miniwal.database.spi.WireStatement;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.database.sql.SqlType;
@@ -55,17 +56,17 @@ public final class Catalog {
             SELECT typinput{[^,]*} as is_array, typtype, typname, pg_type.oid FROM pg_catalog.pg_type {.*}\
             WHERE pg_type.oid {=|OPERATOR\\(pg_catalog.=\\)} $1 ORDER BY {.*}""");
 
-    private final Connection connection;
+    private final WireConnection connection;
     private final String user;
 
     /** With no owners to tell apart, every table is listed as the user's own. */
-    public Catalog(Connection connection, String user) {
+    public Catalog(WireConnection connection, String user) {
         this.connection = connection;
         this.user = user;
     }
 
-    public PreparedStatement prepare(String sql, SqlType... parameterTypes) {
-        return recognise(sql).orElseGet(() -> connection.prepare(sql, parameterTypes));
+    public WireStatement prepare(String sql, int[] parameterOids) {
+        return (WireStatement) recognise(sql).orElseGet(() -> connection.prepare(sql, parameterOids));
     }
 
     public List<PreparedStatement> prepareScript(String sql) {

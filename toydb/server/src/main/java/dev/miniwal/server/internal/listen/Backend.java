@@ -7,6 +7,7 @@ import static dev.miniwal.server.internal.wire.Condition.INTERNAL_ERROR;
 import static dev.miniwal.server.internal.wire.Condition.QUERY_CANCELED;
 
 import dev.miniwal.database.spi.ServerSettings;
+import dev.miniwal.database.spi.WireConnection;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.host.spi.Loggers;
@@ -104,10 +105,12 @@ final class Backend implements Runnable {
 
     private void converse(Opening.Login login) throws IOException {
         try (Admission.Seat seat = admission.admit(login.user(), inbox, replies)) {
-            login.settings().forEach(seat.connection()::set);
+            WireConnection connection = (WireConnection) seat.connection();
+            connection.identify(login.user(), login.database());
+            login.settings().forEach(connection::set);
             replies.setting("session_authorization", login.user());
             replies.cancelKey(key);
-            Conversation begun = new Conversation(seat.connection(), login.user(), inbox, replies, this::checkLeave);
+            Conversation begun = new Conversation(connection, login.user(), inbox, replies, this::checkLeave);
             conversation = begun;
             begun.run();
         }

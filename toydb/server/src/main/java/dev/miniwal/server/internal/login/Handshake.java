@@ -58,6 +58,7 @@ public final class Handshake {
                     + Short.toUnsignedInt((short) version) + ", and miniwal speaks 3.0");
         }
         String user = "";
+        String database = "";
         Map<String, String> settings = new LinkedHashMap<>();
         List<String> extensions = new ArrayList<>();
         for (String name = packet.string(); !name.isEmpty(); name = packet.string()) {
@@ -70,7 +71,9 @@ public final class Handshake {
                 refuseReplication(value);
             } else if (name.startsWith(EXTENSION_PREFIX)) {
                 extensions.add(name);
-            } else if (!name.equals("database")) {
+            } else if (name.equals("database")) {
+                database = value;
+            } else {
                 settings.put(name, value);
             }
         }
@@ -81,7 +84,7 @@ public final class Handshake {
         if (user.isEmpty()) {
             throw INVALID_AUTHORIZATION_SPECIFICATION.fatal("the start-up packet names no user");
         }
-        return new Opening.Login(user, settings);
+        return new Opening.Login(user, database.isEmpty() ? user : database, settings);
     }
 
     private static void refuseReplication(String mode) throws FatalException {

@@ -5,8 +5,8 @@ import java.util.Map;
 
 /** What a new connection wants: a session, or to cancel a statement of another. */
 public sealed interface Opening {
-    /** Any database name is accepted, and so is not kept. */
-    record Login(String user, Map<String, String> settings) implements Opening {}
+    /** Any database name is accepted. */
+    record Login(String user, String database, Map<String, String> settings) implements Opening {}
 
     record Cancel(CancelKey key) implements Opening {}
 }

@@ -3,11 +3,13 @@ package dev.miniwal.server.internal.query;
 import static dev.miniwal.server.internal.wire.Condition.FEATURE_NOT_SUPPORTED;
 import static dev.miniwal.server.internal.wire.Condition.PROTOCOL_VIOLATION;
 
+import dev.miniwal.database.spi.WireConnection;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.server.internal.catalog.Catalog;
 import dev.miniwal.server.internal.wire.Body;
+import dev.miniwal.server.internal.wire.Condition;
 import dev.miniwal.server.internal.wire.FatalException;
 import dev.miniwal.server.internal.wire.Inbox;
 import dev.miniwal.server.internal.wire.Inbox.Message;
@@ -42,7 +44,7 @@ public final class Conversation {
 
     private volatile boolean busy;
 
-    public Conversation(Connection connection, String user, Inbox inbox, Replies replies, Leave leave) {
+    public Conversation(WireConnection connection, String user, Inbox inbox, Replies replies, Leave leave) {
         this.connection = connection;
         this.inbox = inbox;
         this.replies = replies;
@@ -51,6 +53,9 @@ public final class Conversation {
         this.portals = new Portals(connection, replies, new Copy(inbox, replies));
         this.extended = new ExtendedQuery(catalog, portals, replies);
         connection.onNotice(replies::notice);
+        connection.onDeallocate(extended::deallocate);
+        inbox.decodeAs(connection::encoding);
+        replies.encodeAs(connection::encoding);
     }
 
     /** Returns when the client says goodbye. */
@@ -79,6 +84,9 @@ public final class Conversation {
             skipsToSync = false;
         } catch (SqlException e) {
             report(e);
+            skipsToSync = !endsRound;
+        } catch (OutOfMemoryError heapIsFull) {
+            report(Condition.OUT_OF_MEMORY.error("out of memory"));
             skipsToSync = !endsRound;
         }
         if (endsRound) {

@@ -4,12 +4,11 @@ import static dev.miniwal.server.internal.wire.Condition.DUPLICATE_PREPARED_STAT
 import static dev.miniwal.server.internal.wire.Condition.INVALID_SQL_STATEMENT_NAME;
 import static dev.miniwal.server.internal.wire.Condition.PROTOCOL_VIOLATION;
 
+import dev.miniwal.database.spi.WireStatement;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.PreparedStatement.Kind;
 import dev.miniwal.database.sql.SqlException;
-import dev.miniwal.database.sql.SqlType;
 import dev.miniwal.server.internal.catalog.Catalog;
-import dev.miniwal.server.internal.wire.BinaryValues;
 import dev.miniwal.server.internal.wire.Body;
 import dev.miniwal.server.internal.wire.Condition;
 import dev.miniwal.server.internal.wire.FatalException;
@@ -19,8 +18,6 @@ import dev.miniwal.server.internal.wire.Replies.Signal;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +33,7 @@ final class ExtendedQuery {
     /** Ten bytes of a binary numeric can stand for 60 kB of zeros, so the size of a message is no limit on them. */
     private static final long MAX_NUMERIC_BYTES = 4 << 20;
 
-    /** @param oids the types in which the client sends the parameters */
-    private record Parsed(PreparedStatement statement, List<Integer> oids) {}
+    private record Parsed(WireStatement statement, List<Integer> oids) {}
 
     private final Catalog catalog;
     private final Portals portals;
@@ -72,15 +68,13 @@ final class ExtendedQuery {
     }
 
     private Parsed prepare(String sql, int[] declared) {
-        SqlType[] types = new SqlType[declared.length];
-        Arrays.setAll(types, i -> BinaryValues.typeOf(declared[i]));
-        PreparedStatement statement = catalog.prepare(sql, types);
-        List<Integer> oids = new ArrayList<>();
-        for (SqlType inferred : statement.parameterTypes()) {
-            int i = oids.size();
-            oids.add(i < types.length && types[i] != SqlType.UNKNOWN ? declared[i] : inferred.oid());
-        }
-        return new Parsed(statement, oids);
+        WireStatement statement = catalog.prepare(sql, declared);
+        return new Parsed(statement, statement.parameterOids());
+    }
+
+    /** SQL's {@code DEALLOCATE}, of one name or with null of all. Returns whether there was such a statement. */
+    boolean deallocate(@Nullable String name) {
+        return statements.keySet().removeIf(known -> name == null ? !known.equals(UNNAMED) : known.equals(name));
     }
 
     void bind(Body body) throws FatalException {
@@ -108,11 +102,11 @@ final class ExtendedQuery {
         for (int i = 0; i < values.length; i++) {
             ByteBuffer value = values[i];
             if (value != null) {
-                parameters[i] = parameterFormats.isBinary(i)
-                        ? BinaryValues.decode(value, parsed.oids.get(i))
-                        : Body.text(value);
+                parameters[i] =
+                        parameterFormats.isBinary(i) ? parsed.statement.decode(i, value) : body.clientText(value);
             }
-            numericBytes += parameters[i] instanceof BigDecimal number
+            numericBytes += parameters[i] instanceof WireStatement.Decoded decoded
+                            && decoded.value() instanceof BigDecimal number
                     ? number.unscaledValue().bitLength() / Byte.SIZE
                     : 0;
             if (numericBytes > MAX_NUMERIC_BYTES) {
@@ -138,7 +132,7 @@ final class ExtendedQuery {
 
     private void describeRows(PreparedStatement statement, Formats formats) {
         if (statement.kind() == Kind.QUERY) {
-            replies.columns(statement.columns(), formats);
+            replies.columns(((WireStatement) statement).fields(), formats);
         } else {
             replies.signal(Signal.NO_DATA);
         }

@@ -6,6 +6,7 @@ import static dev.miniwal.server.internal.wire.Condition.IN_FAILED_SQL_TRANSACTI
 import static dev.miniwal.server.internal.wire.Condition.OBJECT_NOT_IN_PREREQUISITE_STATE;
 import static java.util.Objects.requireNonNull;
 
+import dev.miniwal.database.spi.WireStatement;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.Connection.Status;
 import dev.miniwal.database.sql.PreparedStatement;
@@ -84,14 +85,15 @@ final class Portals {
     String runAtOnce(PreparedStatement statement) throws IOException {
         Portal portal = new Portal(statement, NO_PARAMETERS, Formats.TEXT);
         if (statement.kind() == Kind.QUERY) {
-            replies.columns(portal.result().columns(), Formats.TEXT);
+            portal.result();
+            replies.columns(((WireStatement) statement).fields(), Formats.TEXT);
         }
         return requireNonNull(run(portal, Long.MAX_VALUE));
     }
 
     private @Nullable String run(Portal portal, long rowLimit) throws IOException {
         String tag = portal.run(rowLimit, replies, copy);
-        if ("COMMIT".equals(tag) || "ROLLBACK".equals(tag)) {
+        if (("COMMIT".equals(tag) || "ROLLBACK".equals(tag)) && connection.status() == Status.IDLE) {
             forgetAll();
         }
         return tag;

@@ -5,6 +5,8 @@ import static dev.miniwal.server.internal.wire.Condition.PROTOCOL_VIOLATION;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +19,10 @@ public final class Body {
 
     private final ByteBuffer bytes;
 
-    Body(ByteBuffer bytes) {
+    private final Charset encoding;
+
+    Body(ByteBuffer bytes, Charset encoding) {
+        this.encoding = encoding;
         this.bytes = bytes;
     }
 
@@ -46,7 +51,7 @@ public final class Body {
         int start = bytes.arrayOffset() + bytes.position();
         for (int length = 0, most = bytes.remaining(); length < most; length++) {
             if (array[start + length] == 0) {
-                String text = text(take(length));
+                String text = clientText(take(length));
                 bytes.get();
                 return text;
             }
@@ -67,6 +72,17 @@ public final class Body {
     public void end() throws FatalException {
         if (bytes.hasRemaining()) {
             throw PROTOCOL_VIOLATION.fatal("a message has " + bytes.remaining() + " bytes after its last field");
+        }
+    }
+
+    /** Reads all that remains in the client's encoding. */
+    public String clientText(ByteBuffer encoded) {
+        try {
+            return encoding.equals(UTF_8)
+                    ? text(encoded)
+                    : encoding.newDecoder().decode(encoded).toString();
+        } catch (CharacterCodingException e) {
+            throw CHARACTER_NOT_IN_REPERTOIRE.error("invalid byte sequence for encoding \"" + encoding + '"');
         }
     }
 

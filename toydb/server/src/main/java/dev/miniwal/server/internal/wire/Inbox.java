@@ -2,12 +2,15 @@ package dev.miniwal.server.internal.wire;
 
 import static dev.miniwal.server.internal.wire.Condition.PROGRAM_LIMIT_EXCEEDED;
 import static dev.miniwal.server.internal.wire.Condition.PROTOCOL_VIOLATION;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * Cuts a client's bytes into messages.
@@ -25,12 +28,17 @@ public final class Inbox {
     public record Message(Request type, Body body) {}
 
     private final InputStream client;
+    private Supplier<Charset> encoding = () -> UTF_8;
     private final LongSupplier maxMessageBytes;
     private ByteBuffer buffer = ByteBuffer.allocate(USUAL_BYTES).limit(0);
 
     public Inbox(InputStream client, LongSupplier maxMessageBytes) {
         this.client = client;
         this.maxMessageBytes = maxMessageBytes;
+    }
+
+    public void decodeAs(Supplier<Charset> clientEncoding) {
+        encoding = clientEncoding;
     }
 
     public Body startupPacket() throws IOException {
@@ -64,7 +72,7 @@ public final class Inbox {
         }
         int bodyBytes = (int) length - Integer.BYTES;
         await(bodyBytes);
-        Body body = new Body(buffer.slice(buffer.position(), bodyBytes));
+        Body body = new Body(buffer.slice(buffer.position(), bodyBytes), encoding.get());
         buffer.position(buffer.position() + bodyBytes);
         return body;
     }

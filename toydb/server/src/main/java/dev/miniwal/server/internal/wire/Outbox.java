@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
+import java.util.function.Supplier;
 
 /**
  * Collects messages for a client, so that a round trip takes one write. A long result goes out in pieces, and blocks
@@ -15,6 +17,7 @@ final class Outbox {
     private static final int PIECE_BYTES = USUAL_BYTES / 2;
 
     private final OutputStream client;
+    Supplier<Charset> encoding = () -> UTF_8;
     private ByteBuffer buffer = ByteBuffer.allocate(USUAL_BYTES);
     /** The end of the last whole message. What an error left unfinished beyond it is never sent. */
     private int whole;
@@ -56,7 +59,7 @@ final class Outbox {
 
     /** A zero inside the text, as in an error that quotes bad input, would end it early. */
     Outbox string(String value) {
-        return bytes(value.replace('\0', '?').getBytes(UTF_8)).int8(0);
+        return bytes(value.replace('\0', '?').getBytes(encoding.get())).int8(0);
     }
 
     /** Sends one byte that is not a message. */

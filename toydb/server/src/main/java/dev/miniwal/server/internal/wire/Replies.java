@@ -2,15 +2,17 @@ package dev.miniwal.server.internal.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.miniwal.database.sql.Column;
+import dev.miniwal.database.spi.WireField;
+import dev.miniwal.database.spi.WireRow;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.database.sql.Row;
 import dev.miniwal.database.sql.SqlException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /** The layout of each message that the server sends. Nothing leaves before a flush, unless a method says so. */
 public final class Replies {
@@ -46,12 +48,15 @@ public final class Replies {
     }
 
     private static final int NULL_LENGTH = -1;
-    private static final int NO_TABLE = 0;
 
     private final Outbox out;
 
     public Replies(OutputStream client) {
         out = new Outbox(client);
+    }
+
+    public void encodeAs(Supplier<Charset> clientEncoding) {
+        out.encoding = clientEncoding;
     }
 
     public void flush() throws IOException {
@@ -108,12 +113,12 @@ public final class Replies {
         out.end();
     }
 
-    public void columns(List<Column> columns, Formats formats) {
+    public void columns(List<WireField> columns, Formats formats) {
         out.begin('T').int16(columns.size());
         for (int i = 0; i < columns.size(); i++) {
-            Column column = columns.get(i);
-            out.string(column.name()).int32(NO_TABLE).int16(NO_TABLE);
-            out.int32(column.type().oid()).int16(column.type().length()).int32(column.modifier());
+            WireField column = columns.get(i);
+            out.string(column.name()).int32(column.table()).int16(column.column());
+            out.int32(column.typeOid()).int16(column.length()).int32(column.modifier());
             out.int16(formats.isBinary(i) ? 1 : 0);
         }
         out.end();
@@ -124,7 +129,7 @@ public final class Replies {
         int count = row.columns().size();
         out.begin('D').int16(count);
         for (int i = 0; i < count; i++) {
-            byte[] value = formats.isBinary(i) ? binary(row, i) : text(row, i);
+            byte[] value = ((WireRow) row).encode(i, formats.isBinary(i), out.encoding.get());
             if (value == null) {
                 out.int32(NULL_LENGTH);
             } else {
@@ -133,18 +138,6 @@ public final class Replies {
         }
         out.end();
         out.flushIfFull();
-    }
-
-    private static byte @Nullable [] text(Row row, int column) {
-        String value = row.getString(column);
-        return value == null ? null : value.getBytes(UTF_8);
-    }
-
-    private static byte @Nullable [] binary(Row row, int column) {
-        Object value = row.get(column);
-        return value == null
-                ? null
-                : BinaryValues.encode(value, row.columns().get(column).type());
     }
 
     public void copyIn(int columns) {
@@ -189,6 +182,10 @@ public final class Replies {
         error.detail().ifPresent(detail -> field('D', detail));
         error.hint().ifPresent(hint -> field('H', hint));
         error.position().ifPresent(position -> field('P', Integer.toString(position)));
+        error.schema().ifPresent(schema -> field('s', schema));
+        error.table().ifPresent(table -> field('t', table));
+        error.column().ifPresent(column -> field('c', column));
+        error.constraint().ifPresent(constraint -> field('n', constraint));
         if (message.equals("cached plan must not change result type")) {
             // pgjdbc prepares its statement again only if the error names this routine of PostgreSQL's.
             field('R', "RevalidateCachedQuery");

@@ -33,7 +33,9 @@ public final class TableRecord {
         NEW_ROOT("add a level to", false),
         PRUNE("prune a page of", false),
         FREE("free pages of", false),
-        SEQUENCE("advance a sequence of", false);
+        SEQUENCE("advance a sequence of", false),
+        UNDO("take back a change to", true),
+        ORIGIN("set a sequence of", false);
 
         private final String words;
         private final boolean ofRow;

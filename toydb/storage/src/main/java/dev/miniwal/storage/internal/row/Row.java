@@ -31,6 +31,14 @@ public final class Row {
         return position.stamp() > 0;
     }
 
+    public long xmin() {
+        return xmin;
+    }
+
+    public boolean isSameVersion(Row other) {
+        return xmin == other.xmin && position.stamp() == other.position.stamp();
+    }
+
     public boolean wasWrittenBy(Visibility view) {
         return view.owner().is(xmin) && view.command() == cmin;
     }

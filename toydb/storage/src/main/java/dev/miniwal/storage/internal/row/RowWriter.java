@@ -13,8 +13,11 @@ import dev.miniwal.storage.internal.tree.Cursor;
 import dev.miniwal.storage.internal.tree.Position;
 import dev.miniwal.storage.internal.tree.Shape;
 import dev.miniwal.storage.internal.tree.Tree;
+import dev.miniwal.storage.spi.error.StorageException;
+import dev.miniwal.storage.spi.lock.RowLock;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +33,12 @@ public final class RowWriter {
         final byte[] key;
         final long holder;
 
-        Busy(byte[] key, long holder) {
+        /** Whether the waiter holds the row in some way already, so that those in line may be waiting for it. */
+        final boolean upgrading;
+
+        Busy(byte[] key, long holder, boolean upgrading) {
             super(null, null, false, false);
+            this.upgrading = upgrading;
             this.key = key;
             this.holder = holder;
         }
@@ -62,36 +69,75 @@ public final class RowWriter {
         return patiently(() -> insertIfVacant(view, key, value) != null);
     }
 
-    public @Nullable Row insertOrLock(Visibility view, byte[] key, byte[] value) {
+    public @Nullable Row occupantRow(byte[] key) {
         return this.<@Nullable Row>patiently(() -> {
             Version occupant = occupant(key);
-            if (occupant == null) {
-                add(view, nextPosition(key), value, null, false);
-                return null;
-            }
-            Row row = new Row(tree, occupant);
-            lock(view, key, occupant);
-            return row;
+            return occupant == null ? null : new Row(tree, occupant);
         });
     }
 
-    /** Follows a row from the version that a statement saw to its newest, and locks that. */
-    public @Nullable Row lock(Visibility view, Row seen) {
-        return this.<@Nullable Row>patiently(() -> {
-            Position from = seen.position;
-            Version last = lastOfRow(from);
-            while (last.claim() == Claim.MOVED && !me.is(last.xmin())) {
-                from = forwardingAddress(new Row(tree, last).value());
-                last = lastOfRow(from);
+    /** Returns false if no row has the key. */
+    public boolean remove(Visibility view, byte[] key) {
+        return patiently(() -> {
+            Version occupant = occupant(key);
+            if (occupant != null) {
+                supersededBytes += occupant.footprint();
+                claim(view, occupant, Claim.DELETED, RowLock.UPDATE, tree.change(TableRecord.Type.DELETE, key))
+                        .run();
             }
-            boolean unchanged = Arrays.equals(from.key(), seen.key()) && last.stamp() == seen.position.stamp();
-            if (last.isSuperseded(now()) || (!unchanged && me.is(last.xmin()))) {
-                return null;
-            }
-            Row newest = unchanged ? seen : new Row(tree, last);
-            lock(view, from.key(), last);
-            return newest;
+            return occupant != null;
         });
+    }
+
+    public @Nullable Row lock(Visibility view, Row seen, RowLock strength, RowLock.Wait ifBusy) {
+        Supplier<@Nullable Row> attempt = () -> lockNewest(view, seen, strength);
+        try {
+            return ifBusy == RowLock.Wait.BLOCK
+                    ? this.<@Nullable Row>patiently(attempt)
+                    : tree.latch().<@Nullable Row>write(attempt);
+        } catch (Busy busy) {
+            if (ifBusy == RowLock.Wait.FAIL) {
+                throw new StorageException("55P03", "could not obtain lock on row in relation \"" + tree.name() + '"');
+            }
+            return null;
+        }
+    }
+
+    /** Follows a row from the version that a statement saw to its newest, and locks that. */
+    private @Nullable Row lockNewest(Visibility view, Row seen, RowLock strength) {
+        MvccSnapshot now = now();
+        Position from = seen.position;
+        Version last = lastOfRow(from, strength, now);
+        while (last.claim() == Claim.MOVED && !me.is(last.xmin())) {
+            from = forwardingAddress(new Row(tree, last).value());
+            last = lastOfRow(from, strength, now);
+        }
+        boolean unchanged = Arrays.equals(from.key(), seen.key()) && last.stamp() == seen.position.stamp();
+        boolean gone = last.isSuperseded(now) && !isOthers(last.xmax(), now);
+        if ((gone && me.is(last.xmax())) || (!unchanged && me.is(last.xmin()))) {
+            return null;
+        }
+        boolean onlyKeysMatter = strength == RowLock.KEY_SHARE && me.isPinned();
+        if (view.failsOnConflict()
+                && (gone || (onlyKeysMatter ? wasRekeyed(seen.position, now) : me.hasMissed(last.xmin())))) {
+            throw Participant.serializationFailure("concurrent update");
+        } else if (gone) {
+            return null;
+        }
+        Row newest = unchanged || onlyKeysMatter ? seen : new Row(tree, last);
+        lock(view, from.key(), last, strength);
+        return newest;
+    }
+
+    private boolean wasRekeyed(Position from, MvccSnapshot now) {
+        for (Cursor cursor = new Cursor(tree, Position.before(from.key()));
+                cursor.isAt(from.key()) && Version.at(cursor).stamp() >= from.stamp();
+                cursor.advance()) {
+            if (Version.at(cursor).isSuperseded(now) && Version.at(cursor).strength() == RowLock.UPDATE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Returns false if the key is another row's. */
@@ -121,8 +167,7 @@ public final class RowWriter {
     public void delete(Visibility view, Row locked) {
         tree.latch().run(() -> {
             PageChange change = tree.change(TableRecord.Type.DELETE, locked.key());
-            supersede(view, locked, Claim.DELETED, change);
-            change.log(me.log());
+            supersede(view, locked, Claim.DELETED, change).run();
         });
     }
 
@@ -130,11 +175,12 @@ public final class RowWriter {
         boolean inLine = false;
         try {
             while (true) {
+                long rollbacks = me.transactions().rollbacks();
                 try {
                     return tree.latch().write(attempt);
                 } catch (Busy busy) {
                     inLine = true;
-                    me.awaitRow(tree.file().relation(), busy.key, busy.holder);
+                    me.awaitRow(tree.file().relation(), busy.key, busy.holder, busy.upgrading, rollbacks);
                 }
             }
         } finally {
@@ -148,9 +194,13 @@ public final class RowWriter {
         return me.transactions().now();
     }
 
+    private boolean isOthers(long id, MvccSnapshot now) {
+        return now.isRunning(id) && !me.is(id);
+    }
+
     private void giveWayTo(long id, byte[] key, MvccSnapshot now) {
-        if (now.isRunning(id) && !me.is(id)) {
-            throw new Busy(key, id);
+        if (isOthers(id, now)) {
+            throw new Busy(key, id, false);
         }
     }
 
@@ -183,33 +233,80 @@ public final class RowWriter {
     /**
      * The last version that a row has under one key. Newer ones may follow its deletion, but they are another row's.
      * None on the way can have been pruned, because the statement's view still sees the first.
+     *
+     * <p>KEY SHARE passes over an update that is under way and leaves the keys alone.
      */
-    private Version lastOfRow(Position from) {
-        MvccSnapshot now = now();
+    private Version lastOfRow(Position from, RowLock strength, MvccSnapshot now) {
+        boolean keysOnly = strength == RowLock.KEY_SHARE;
         Version last = null;
         Cursor cursor = new Cursor(tree, Position.before(from.key()));
         for (; cursor.isAt(from.key()) && Version.at(cursor).stamp() >= from.stamp(); cursor.advance()) {
             Version version = Version.at(cursor);
             boolean endsRow = version.claim() != Claim.UPDATED && version.isSuperseded(now);
-            if (!now.hasAborted(version.xmin()) && (last == null || endsRow)) {
+            if (keysOnly && version.strength() == RowLock.UPDATE) {
+                giveWayTo(version.xmax(), from.key(), now);
+            }
+            if (!now.hasAborted(version.xmin())
+                    && !(keysOnly && isOthers(version.xmin(), now))
+                    && (last == null || endsRow)) {
                 last = version;
             }
         }
         if (last == null) {
             throw tree.file().damaged(cursor.block(), "a row that was read from it is gone");
         }
-        giveWayTo(last.xmin(), from.key(), now);
-        giveWayTo(last.xmax(), from.key(), now);
+        if (!keysOnly) {
+            giveWayTo(last.xmin(), from.key(), now);
+            giveWayTo(last.xmax(), from.key(), now);
+        }
         return last;
     }
 
-    private void lock(Visibility view, byte[] key, Version version) {
-        giveWayTo(version.xmax(), key, now());
-        if (!me.is(version.xmax())) {
-            PageChange change = tree.change(TableRecord.Type.LOCK, key);
-            version.setClaim(change, view, Claim.LOCKED);
-            change.log(me.log());
+    /** An exclusive lock is a claim in the row. A shared one is in memory, since there may be many. */
+    private void lock(Visibility view, byte[] key, Version version, RowLock strength) {
+        boolean claimed = me.is(version.xmax());
+        if (claimed && version.strength().compareTo(strength) >= 0) {
+            return;
         }
+        boolean mine = claimed || me.is(version.xmin());
+        if (strength.isExclusive()) {
+            long sharer = me.sharerAgainst(tree.file().relation(), key, strength);
+            if (sharer != 0) {
+                throw new Busy(key, sharer, mine);
+            }
+            claim(view, version, Claim.LOCKED, strength, tree.change(TableRecord.Type.LOCK, key))
+                    .run();
+        } else if (!mine) {
+            me.share(tree.file().relation(), key, strength);
+        }
+    }
+
+    /** Adds a claim to a change. What it returns logs the change, and notes how to take the claim back. */
+    private Runnable claim(Visibility view, Version version, Claim claim, RowLock strength, PageChange change) {
+        Position position = version.position();
+        byte[] before = version.claimBytes();
+        version.setClaim(change, view, claim, strength);
+        return () -> {
+            change.log(me.log());
+            onRollback(position, (found, undo) -> found.restoreClaim(undo, before));
+        };
+    }
+
+    /** The undo is logged like any change, before the transaction's commit. So recovery needs to know of no savepoints. */
+    private void onRollback(Position position, BiConsumer<Version, PageChange> edit) {
+        me.undoLog()
+                .add(
+                        position.key().length,
+                        () -> tree.latch().run(() -> {
+                            Cursor cursor = new Cursor(tree, position);
+                            if (!cursor.isAt(position.key())
+                                    || Version.at(cursor).stamp() != position.stamp()) {
+                                throw tree.file().damaged(cursor.block(), "a row that was written to it is gone");
+                            }
+                            PageChange change = tree.change(TableRecord.Type.UNDO, position.key());
+                            edit.accept(Version.at(cursor), change);
+                            change.log(me.log());
+                        }));
     }
 
     private Position nextPosition(byte[] key) {
@@ -222,11 +319,10 @@ public final class RowWriter {
         Cursor cursor = makeRoom(position, cell.length);
         TableRecord.Type type = replaced == null ? TableRecord.Type.INSERT : TableRecord.Type.UPDATE;
         PageChange change = tree.change(type, position.key());
-        if (replaced != null) {
-            supersede(view, replaced, Claim.UPDATED, change);
-        }
+        Runnable log = replaced == null ? () -> change.log(me.log()) : supersede(view, replaced, Claim.UPDATED, change);
         change.edit(cursor.block()).insert(cursor.slot(), cell);
-        change.log(me.log());
+        log.run();
+        onRollback(position, Version::disown);
         addedBytes += cell.length;
         if (Version.needsOverflow(position, value)) {
             addedBytes += value.length;
@@ -246,13 +342,13 @@ public final class RowWriter {
         return cursor;
     }
 
-    private void supersede(Visibility view, Row locked, Claim claim, PageChange change) {
+    private Runnable supersede(Visibility view, Row locked, Claim claim, PageChange change) {
         Cursor cursor = new Cursor(tree, locked.position);
         Version version = cursor.isAt(locked.key()) ? Version.at(cursor) : null;
         if (version == null || !me.is(version.xmax()) || version.claim() != Claim.LOCKED) {
             throw new IllegalStateException("a row must be locked before it is changed");
         }
-        version.setClaim(change, view, claim);
         supersededBytes += version.footprint();
+        return claim(view, version, claim, version.strength(), change);
     }
 }

@@ -7,6 +7,7 @@ import dev.miniwal.storage.internal.transaction.Visibility;
 import dev.miniwal.storage.internal.tree.Cursor;
 import dev.miniwal.storage.internal.tree.Position;
 import dev.miniwal.storage.internal.tree.Tree;
+import dev.miniwal.storage.spi.lock.RowLock;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.List;
  *  0  xmin   8   the transaction that wrote it
  *  8  cmin   4   and its command
  * 12  xmax   8   the last transaction to claim it, or 0
- * 20  cmax   4   and its command
+ * 20  cmax   4   and its command. The top bit says that the claim keeps out even KEY SHARE
  * 24  claim  1   what that did to it
  * 25  long   1   whether the value is in overflow pages
  * 26  the value; or its length 4, its first block 4 and its last block 4
@@ -51,6 +52,7 @@ final class Version {
     private static final int LAST_BLOCK_OFFSET = FIRST_BLOCK_OFFSET + Integer.BYTES;
     private static final int LONG_PAYLOAD_BYTES = LAST_BLOCK_OFFSET + Integer.BYTES;
 
+    private static final int KEYS_TOO = Integer.MIN_VALUE;
     private static final List<Claim> CLAIMS = List.of(Claim.values());
 
     private final int block;
@@ -122,7 +124,12 @@ final class Version {
     }
 
     boolean hasEndedFor(Visibility view) {
-        return claim() != Claim.LOCKED && view.sees(xmax(), page.intAt(payload + CMAX_OFFSET));
+        return claim() != Claim.LOCKED && view.sees(xmax(), page.intAt(payload + CMAX_OFFSET) & ~KEYS_TOO);
+    }
+
+    /** How the claimant holds it. */
+    RowLock strength() {
+        return (page.intAt(payload + CMAX_OFFSET) & KEYS_TOO) != 0 ? RowLock.UPDATE : RowLock.NO_KEY_UPDATE;
     }
 
     /** Whether a transaction that has committed, or still may, has put an end to it. */
@@ -163,13 +170,29 @@ final class Version {
         return page.intAt(payload + LAST_BLOCK_OFFSET);
     }
 
-    void setClaim(PageChange change, Visibility claimant, Claim claim) {
-        ByteBuffer bytes = Page.buffer(LONG_OFFSET - XMAX_OFFSET);
-        patch(
+    void setClaim(PageChange change, Visibility claimant, Claim claim, RowLock strength) {
+        int command = claimant.command() | (strength == RowLock.UPDATE ? KEYS_TOO : 0);
+        restoreClaim(
                 change,
-                XMAX_OFFSET,
-                putClaim(bytes, claimant.owner().id(), claimant.command(), claim)
+                putClaim(
+                                Page.buffer(LONG_OFFSET - XMAX_OFFSET),
+                                claimant.owner().id(),
+                                command,
+                                claim)
                         .array());
+    }
+
+    byte[] claimBytes() {
+        return Arrays.copyOfRange(page.bytes(), payload + XMAX_OFFSET, payload + LONG_OFFSET);
+    }
+
+    void restoreClaim(PageChange change, byte[] claim) {
+        patch(change, XMAX_OFFSET, claim);
+    }
+
+    /** Gives it to transaction 0, which never commits. So it is dead, whatever becomes of the one that wrote it. */
+    void disown(PageChange change) {
+        patch(change, XMIN_OFFSET, new byte[Long.BYTES]);
     }
 
     void setChain(PageChange change, int first, int last) {

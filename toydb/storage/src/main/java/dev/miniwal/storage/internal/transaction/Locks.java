@@ -3,6 +3,7 @@ package dev.miniwal.storage.internal.transaction;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.storage.spi.error.StorageException;
+import dev.miniwal.storage.spi.lock.LockMode;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,15 +12,16 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /**
  * Table locks, and every wait of one transaction for another. One monitor guards it all, and nobody waits inside it.
  *
- * <p>A row lock is not here: it is the locker's id in the row, so a transaction can hold any number. A cycle of waits
+ * <p>An exclusive row lock is not here: it is the locker's id in the row, so a transaction can hold any number. A cycle of waits
  * can close only when a wait begins, so that is when it is looked for, and the one who would close it fails. PostgreSQL
  * looks after {@code deadlock_timeout}.
  */
@@ -36,17 +38,16 @@ final class Locks {
         default void grant() {}
     }
 
-    private static final class TableLock {
-        final Set<Participant> holders = new LinkedHashSet<>();
-        boolean exclusive;
-    }
+    /** A lock on a table, or on any other name. */
+    record Held(Participant holder, String name, LockMode mode) {}
 
     private record RowName(int relation, ByteBuffer key) {}
 
     private final Map<Long, Participant> running = new HashMap<>();
     private final Map<Participant, Request> waiting = new LinkedHashMap<>();
-    private final Map<String, TableLock> tables = new HashMap<>();
-    private final Map<Participant, List<String>> tablesHeld = new HashMap<>();
+    private final Map<String, List<Held>> granted = new HashMap<>();
+    final SharedRowLocks shared = new SharedRowLocks();
+    final AtomicLong rollbacks = new AtomicLong();
 
     /** Only the head of a line waits for the row's holder, so a commit wakes one thread and not a herd. */
     private final Map<RowName, Deque<Participant>> lines = new HashMap<>();
@@ -54,47 +55,45 @@ final class Locks {
     private final Map<Participant, RowName> inLine = new HashMap<>();
 
     private final class TableRequest implements Request {
-        private final Participant requester;
-        private final String name;
-        private final boolean exclusive;
+        private final Held wanted;
 
-        TableRequest(Participant requester, String name, boolean exclusive) {
-            this.requester = requester;
-            this.name = name;
-            this.exclusive = exclusive;
+        TableRequest(Held wanted) {
+            this.wanted = wanted;
+        }
+
+        private boolean conflictsWith(Held other) {
+            return !other.holder.equals(wanted.holder)
+                    && other.name.equals(wanted.name)
+                    && other.mode.conflictsWith(wanted.mode);
         }
 
         @Override
         public Collection<Participant> blockers() {
-            TableLock lock = tables.get(name);
-            return lock == null || !(exclusive || lock.exclusive)
-                    ? List.of()
-                    : lock.holders.stream()
-                            .filter(holder -> !holder.equals(requester))
-                            .toList();
+            List<Participant> blockers = new ArrayList<>(0);
+            for (Held held : granted.getOrDefault(wanted.name, List.of())) {
+                if (conflictsWith(held)) {
+                    blockers.add(held.holder);
+                }
+            }
+            return blockers;
         }
 
-        /** Without this, a busy table could never be dropped. */
+        /** Those who asked first. Without this, a busy table could never be dropped. */
         @Override
         public Collection<Participant> favoured() {
-            List<Participant> favoured = new ArrayList<>();
-            waiting.forEach((other, request) -> {
-                if (!exclusive && request instanceof TableRequest rival && rival.exclusive && rival.name.equals(name)) {
-                    favoured.add(other);
-                }
-            });
-            return favoured;
+            return waiting.isEmpty()
+                    ? List.of()
+                    : waiting.entrySet().stream()
+                            .takeWhile(other -> !other.getValue().equals(this))
+                            .filter(other ->
+                                    other.getValue() instanceof TableRequest rival && conflictsWith(rival.wanted))
+                            .map(Map.Entry::getKey)
+                            .toList();
         }
 
         @Override
         public void grant() {
-            TableLock lock = tables.computeIfAbsent(name, absent -> new TableLock());
-            lock.exclusive |= exclusive;
-            if (lock.holders.add(requester)) {
-                tablesHeld
-                        .computeIfAbsent(requester, absent -> new ArrayList<>())
-                        .add(name);
-            }
+            granted.computeIfAbsent(wanted.name, absent -> new ArrayList<>()).add(wanted);
         }
     }
 
@@ -102,15 +101,31 @@ final class Locks {
         running.put(id, participant);
     }
 
-    void lockTable(Participant requester, String name, boolean exclusive) {
-        await(requester, new TableRequest(requester, name, exclusive));
+    /** Returns false if it would have had to wait, and may not. */
+    boolean acquire(Held lock, boolean waits) {
+        if (!waits) {
+            return tryGrant(lock.holder, new TableRequest(lock));
+        }
+        await(lock.holder, new TableRequest(lock));
+        return true;
     }
 
-    void awaitRow(Participant requester, int relation, byte[] key, long holder) {
-        await(requester, joinLine(requester, new RowName(relation, ByteBuffer.wrap(key)), holder));
+    /** The wait ends with the holder, or with any rollback to a savepoint since the row was found busy. */
+    void awaitRow(Participant requester, int relation, byte[] key, long holder, boolean skipsLine, long rollbacksSeen) {
+        Request forHolder = () -> running.containsKey(holder) && rollbacks.get() == rollbacksSeen
+                ? List.of(running.get(holder))
+                : List.of();
+        await(
+                requester,
+                skipsLine ? forHolder : joinLine(requester, new RowName(relation, ByteBuffer.wrap(key)), forHolder));
     }
 
-    private synchronized Request joinLine(Participant requester, RowName row, long holder) {
+    synchronized void rolledBack() {
+        rollbacks.incrementAndGet();
+        wakeUnblocked();
+    }
+
+    private synchronized Request joinLine(Participant requester, RowName row, Request forHolder) {
         if (!row.equals(inLine.get(requester))) {
             leaveLine(requester);
             inLine.put(requester, row);
@@ -118,7 +133,7 @@ final class Locks {
         }
         Deque<Participant> line = requireNonNull(lines.get(row));
         if (line.getFirst().equals(requester)) {
-            return () -> running.containsKey(holder) ? List.of(running.get(holder)) : List.of();
+            return forHolder;
         }
         return () -> line.getFirst().equals(requester) ? List.of() : List.of(line.getFirst());
     }
@@ -135,16 +150,16 @@ final class Locks {
         }
     }
 
-    synchronized void releaseAll(Participant participant, long id) {
+    synchronized void end(long id, Collection<Held> locks) {
         running.remove(id);
-        for (String name : tablesHeld.getOrDefault(participant, List.of())) {
-            TableLock lock = requireNonNull(tables.get(name));
-            lock.holders.remove(participant);
-            if (lock.holders.isEmpty()) {
-                tables.remove(name);
-            }
+        shared.removeAll(id);
+        release(locks);
+    }
+
+    synchronized void release(Collection<Held> locks) {
+        for (Held lock : locks) {
+            granted.computeIfPresent(lock.name, (name, all) -> all.remove(lock) && all.isEmpty() ? null : all);
         }
-        tablesHeld.remove(participant);
         wakeUnblocked();
     }
 
@@ -153,10 +168,13 @@ final class Locks {
             return;
         }
         try {
-            requester.wakeUps.await(() -> {
+            BooleanSupplier isGranted = () -> {
                 requester.checkCancelled();
                 return tryGrant(requester, request);
-            });
+            };
+            if (!requester.wakeUps.await(isGranted, requester.supervisor.patienceNanos())) {
+                throw requester.supervisor.timedOut();
+            }
         } finally {
             dequeue(requester);
         }

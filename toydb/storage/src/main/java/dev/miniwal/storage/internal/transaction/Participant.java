@@ -1,31 +1,54 @@
 package dev.miniwal.storage.internal.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.miniwal.engine.Transaction;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.host.spi.WaitQueue;
+import dev.miniwal.storage.spi.error.StorageException;
+import dev.miniwal.storage.spi.lock.LockMode;
+import dev.miniwal.storage.spi.lock.RowLock;
+import dev.miniwal.storage.spi.lock.Supervisor;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One session among the others, running one transaction after another. For one thread at a time. */
 public final class Participant {
+    /** Any number would do. Scenario files show this one, in the bytes of a row that a first statement wrote. */
+    private static final int FIRST_COMMAND = 2;
+
     private final Transactions transactions;
     private final Supplier<Transaction> log;
-    private final Runnable checkCancelled;
+    final Supervisor supervisor;
+    private final UndoLog undoLog;
+    private final Set<Locks.Held> locks = new HashSet<>();
+    private final List<Locks.Held> sessionLocks = new ArrayList<>();
+    private final Set<String> changedNames = new LinkedHashSet<>();
+    /** In repeatable read, the view whose moment all others share. */
+    private @Nullable Visibility pinned;
+
+    private boolean serializable;
+    private final Set<Integer> filesRead = new HashSet<>();
+    private final Set<Integer> filesWritten = new HashSet<>();
     private final List<Visibility> views = new ArrayList<>();
     final WaitQueue wakeUps;
 
     /** 0 until the transaction writes. */
     private long id;
 
-    private int commands;
+    private int commands = FIRST_COMMAND;
 
-    public Participant(
-            Transactions transactions, Supplier<Transaction> log, WaitQueue wakeUps, Runnable checkCancelled) {
+    public Participant(Transactions transactions, Supplier<Transaction> log, WaitQueue wakeUps, Supervisor supervisor) {
         this.transactions = transactions;
         this.log = log;
         this.wakeUps = wakeUps;
-        this.checkCancelled = checkCancelled;
+        this.supervisor = supervisor;
+        this.undoLog = new UndoLog(supervisor);
     }
 
     public Transactions transactions() {
@@ -53,16 +76,111 @@ public final class Participant {
         return id == other && hasId();
     }
 
+    /** A view of the pinned moment needs no place among the others: the one that pinned it holds back the pruning. */
     public Visibility newView() {
-        Visibility view = transactions.open(this, commands);
-        commands = Math.incrementExact(commands);
+        return pinned == null
+                ? newCatalogView()
+                : new Visibility(this, pinned.moment, nextCommand(), Visibility.Kind.PINNED);
+    }
+
+    public Visibility newLatestView() {
+        return open(pinned == null ? Visibility.Kind.LATEST : Visibility.Kind.LATEST_OF_PINNED);
+    }
+
+    /** A view as in read committed, whatever the isolation. */
+    public Visibility newCatalogView() {
+        return open(Visibility.Kind.LATEST);
+    }
+
+    /** The same for one that writes nothing, and so needs no command of its own. */
+    public Visibility newCatalogReader() {
+        Visibility view = transactions.open(this, commands, Visibility.Kind.LATEST);
         views.add(view);
         return view;
     }
 
+    private Visibility open(Visibility.Kind kind) {
+        Visibility view = transactions.open(this, nextCommand(), kind);
+        views.add(view);
+        return view;
+    }
+
+    private int nextCommand() {
+        commands = Math.incrementExact(commands);
+        return commands - 1;
+    }
+
+    public void pin(boolean isSerializable) {
+        pinned = newCatalogView();
+        serializable = isSerializable;
+    }
+
+    public boolean isPinned() {
+        return pinned != null;
+    }
+
+    /** Whether the pinned snapshot is from before another transaction's commit. */
+    public boolean hasMissed(long other) {
+        return pinned != null && !is(other) && !pinned.moment.hasCommitted(other);
+    }
+
+    /** Returns whether it matters, as it does to a serializable transaction. */
+    public boolean noteRead(int file) {
+        if (serializable) {
+            filesRead.add(file);
+        }
+        return serializable;
+    }
+
+    public void noteWrite(int file) {
+        if (serializable) {
+            filesWritten.add(file);
+        }
+    }
+
+    /**
+     * Serializable writers commit one at a time, and each only if no table that it read has been written by another since its
+     * snapshot. So it might as well have run at the instant of its commit, and a reader at that of its snapshot.
+     */
+    public void checkSerializable() {
+        if (filesWritten.isEmpty() || !hasId()) {
+            return;
+        }
+        lock("\0serializable", LockMode.ACCESS_EXCLUSIVE, true);
+        if (filesRead.stream()
+                .map(transactions.serialWriters::get)
+                .anyMatch(writer ->
+                        writer != null && !requireNonNull(pinned).moment.hasEnded(writer))) {
+            throw serializationFailure("read/write dependencies among transactions");
+        }
+        filesWritten.forEach(file -> transactions.serialWriters.put(file, id));
+    }
+
+    public static StorageException serializationFailure(String cause) {
+        return new StorageException("40001", "could not serialize access due to " + cause);
+    }
+
+    /** The names that the transaction has changed in the catalog. */
+    public Set<String> changedNames() {
+        return changedNames;
+    }
+
+    public UndoLog undoLog() {
+        return undoLog;
+    }
+
+    public void onRollback(Runnable undo) {
+        undoLog.add(0, undo);
+    }
+
+    public void rollBackTo(UndoLog.Mark mark) {
+        undoLog.rollBackTo(mark);
+        transactions.locks.rolledBack();
+    }
+
     /** Keeps the versions that are live now from being pruned, beyond the end of the transaction, until it is closed. */
     public Visibility holdBackPruning() {
-        return transactions.open(this, commands);
+        return transactions.open(this, commands, Visibility.Kind.LATEST);
     }
 
     void close(Visibility view) {
@@ -71,7 +189,7 @@ public final class Participant {
     }
 
     public void checkCancelled() {
-        checkCancelled.run();
+        supervisor.checkCancelled();
     }
 
     /** For any thread. */
@@ -79,13 +197,62 @@ public final class Participant {
         wakeUps.wakeAll();
     }
 
-    public void lockTable(String name, boolean exclusive) {
-        transactions.locks.lockTable(this, name, exclusive);
+    public boolean lock(String name, LockMode mode, boolean waits) {
+        Locks.Held lock = new Locks.Held(this, name, mode);
+        if (locks.contains(lock)) {
+            return true;
+        } else if (!transactions.locks.acquire(lock, waits)) {
+            return false;
+        }
+        locks.add(lock);
+        onRollback(() -> {
+            locks.remove(lock);
+            transactions.locks.release(List.of(lock));
+        });
+        return true;
+    }
+
+    public boolean lockForSession(String name, LockMode mode, boolean waits) {
+        Locks.Held lock = new Locks.Held(this, name, mode);
+        return transactions.locks.acquire(lock, waits) && sessionLocks.add(lock);
+    }
+
+    public boolean unlockForSession(String name, LockMode mode) {
+        Locks.Held lock = new Locks.Held(this, name, mode);
+        boolean held = sessionLocks.remove(lock);
+        if (held) {
+            transactions.locks.release(List.of(lock));
+        }
+        return held;
+    }
+
+    public void unlockAllForSession() {
+        transactions.locks.release(sessionLocks);
+        sessionLocks.clear();
+    }
+
+    /** Takes a shared lock on a row. The caller holds the latch, and has found no claim against it. */
+    public void share(int relation, byte[] key, RowLock strength) {
+        Runnable release = transactions.locks.shared.add(id(), relation, key, strength);
+        if (release != null) {
+            undoLog.add(key.length, release);
+        }
+    }
+
+    /** Another transaction whose shared lock on a row stands against this one, or 0. */
+    public long sharerAgainst(int relation, byte[] key, RowLock strength) {
+        return transactions.locks.shared.against(id, relation, key, strength);
     }
 
     /** Waits until it is worth trying again for a row that another transaction holds. See {@link #leaveLine}. */
-    public void awaitRow(int relation, byte[] key, long holder) {
-        transactions.locks.awaitRow(this, relation, key, holder);
+    public void awaitRow(int relation, byte[] key, long holder, boolean upgrading, long rollbacksSeen) {
+        transactions.locks.awaitRow(
+                this,
+                relation,
+                key,
+                holder,
+                upgrading || transactions.locks.shared.holds(id, relation, key),
+                rollbacksSeen);
     }
 
     /** Lets the next in line for the row have a try. */
@@ -104,6 +271,7 @@ public final class Participant {
 
     public void abort() {
         log().abort();
+        changedNames.clear();
         end();
     }
 
@@ -111,10 +279,17 @@ public final class Participant {
         views.forEach(transactions::close);
         views.clear();
         if (hasId()) {
-            transactions.end(id);
+            transactions.end(id, changedNames);
         }
-        transactions.locks.releaseAll(this, id);
+        transactions.locks.end(id, locks);
+        locks.clear();
+        changedNames.clear();
+        undoLog.clear();
+        filesRead.clear();
+        filesWritten.clear();
+        pinned = null;
+        serializable = false;
         id = 0;
-        commands = 0;
+        commands = FIRST_COMMAND;
     }
 }

@@ -1,17 +1,34 @@
 package dev.miniwal.storage.internal.transaction;
 
 import dev.miniwal.engine.Transaction;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The transactions that run, and the statements that are reading. For any thread. */
 public final class Transactions {
+    private static final int KEPT_CATALOG_CHANGES = 1024;
+
     private volatile MvccSnapshot now;
 
     /** Oldest first. */
     private final Set<Visibility> views = new LinkedHashSet<>();
 
     final Locks locks = new Locks();
+
+    /** The latest names that commits have changed in the catalog, oldest first, and how many there have ever been. */
+    private final Deque<String> catalogChanges = new ArrayDeque<>();
+
+    private long catalogVersion;
+
+    /** For each file, the last serializable transaction that wrote to it. */
+    final Map<Integer, Long> serialWriters = new ConcurrentHashMap<>();
 
     public Transactions(MvccSnapshot start) {
         now = start;
@@ -33,12 +50,35 @@ public final class Transactions {
         return id;
     }
 
-    synchronized void end(long id) {
+    /** Its changes to the catalog are announced at the instant that they become visible. */
+    synchronized void end(long id, Collection<String> changedNames) {
         now = now.afterEnd(id);
+        catalogChanges.addAll(changedNames);
+        catalogVersion += changedNames.size();
+        while (catalogChanges.size() > KEPT_CATALOG_CHANGES) {
+            catalogChanges.removeFirst();
+        }
     }
 
-    synchronized Visibility open(Participant owner, int command) {
-        Visibility view = new Visibility(owner, now, command);
+    public synchronized long catalogVersion() {
+        return catalogVersion;
+    }
+
+    /** Returns null if that is too long ago to say. */
+    public synchronized @Nullable List<String> catalogChangesSince(long version) {
+        long skipped = catalogChanges.size() - (catalogVersion - version);
+        return version < 0 || skipped < 0
+                ? null
+                : catalogChanges.stream().skip(skipped).toList();
+    }
+
+    /** How often anyone has rolled back to a savepoint, which frees rows while the holder runs on. */
+    public long rollbacks() {
+        return locks.rollbacks.get();
+    }
+
+    synchronized Visibility open(Participant owner, int command, Visibility.Kind kind) {
+        Visibility view = new Visibility(owner, now, command, kind);
         views.add(view);
         return view;
     }

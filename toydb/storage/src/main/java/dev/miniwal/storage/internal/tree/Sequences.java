@@ -5,6 +5,7 @@ import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.page.PageChange;
 import dev.miniwal.storage.internal.page.TableRecord;
 import dev.miniwal.storage.spi.error.StorageException;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 
@@ -14,6 +15,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
  *
  * <pre>
  * number 4, limit 8
+ * number 4, which is -2 less the sequence's; its origin
  * </pre>
  */
 public final class Sequences {
@@ -44,7 +46,7 @@ public final class Sequences {
         Page meta = tree.latch().read(tree::meta);
         successor.latch().run(() -> {
             for (int slot = 1; slot < meta.count(); slot++) {
-                continued.setLimit(meta.intAt(meta.offset(slot)), limitAt(meta, slot), log);
+                continued.setCell(meta.intAt(meta.offset(slot)), contentAt(meta, slot), log);
             }
         });
         return continued;
@@ -64,6 +66,38 @@ public final class Sequences {
         });
     }
 
+    public long latest(int sequence) {
+        return tree.latch().read(() -> {
+            Page meta = tree.meta();
+            int slot = slotOf(meta, sequence);
+            return latest.getOrDefault(sequence, limitAt(meta, slot < meta.count() ? slot : slotOf(meta, UNUSED)));
+        });
+    }
+
+    public byte[] origin(int sequence) {
+        return tree.latch().read(() -> {
+            Page meta = tree.meta();
+            int slot = slotOf(meta, originOf(sequence));
+            return slot < meta.count() ? contentAt(meta, slot) : new byte[0];
+        });
+    }
+
+    public void setOrigin(int sequence, byte[] origin, Transaction log) {
+        tree.latch().run(() -> setCell(originOf(sequence), origin, log));
+    }
+
+    private static int originOf(int sequence) {
+        return -2 - sequence;
+    }
+
+    private static boolean isOrigin(int number) {
+        return number < -1 && number != UNUSED;
+    }
+
+    private static byte[] contentAt(Page meta, int slot) {
+        return Arrays.copyOfRange(meta.cell(slot), Integer.BYTES, meta.length(slot));
+    }
+
     /** Moves every sequence past all the values that so much lost log can have given out. */
     public void skip(long lostBytes, Transaction log) {
         long values = lostBytes / LEAST_BYTES_PER_VALUE;
@@ -75,10 +109,10 @@ public final class Sequences {
             }
             for (int slot = 1; slot < meta.count(); slot++) {
                 long limit = limitAt(meta, slot);
-                setLimit(
-                        meta.intAt(meta.offset(slot)),
-                        limit + Math.min(values, Long.MAX_VALUE - Math.max(0, limit)),
-                        log);
+                int number = meta.intAt(meta.offset(slot));
+                if (!isOrigin(number)) {
+                    setLimit(number, limit + Math.min(values, Long.MAX_VALUE - Math.max(0, limit)), log);
+                }
             }
         });
     }
@@ -89,16 +123,23 @@ public final class Sequences {
     }
 
     private void setLimit(int sequence, long limit, Transaction log) {
+        setCell(sequence, Page.buffer(Long.BYTES).putLong(limit).array(), log);
+    }
+
+    private void setCell(int sequence, byte[] content, Transaction log) {
         Page meta = tree.meta();
         int slot = slotOf(meta, sequence);
-        if (sequence != UNUSED && slot > MAX_SEQUENCES + (slotOf(meta, UNUSED) < meta.count() ? 1 : 0)) {
+        // Room is kept for the cell that a salvage adds.
+        boolean full = slot > MAX_SEQUENCES + (slotOf(meta, UNUSED) < meta.count() ? 1 : 0)
+                || (slot == meta.count() && !meta.hasRoomFor(3 * (Integer.BYTES + content.length)));
+        if (sequence != UNUSED && full) {
             throw new StorageException("54000", "a table can have at most " + MAX_SEQUENCES + " sequences");
         }
-        byte[] cell = Page.buffer(Integer.BYTES + Long.BYTES)
+        byte[] cell = Page.buffer(Integer.BYTES + content.length)
                 .putInt(sequence)
-                .putLong(limit)
+                .put(content)
                 .array();
-        PageChange change = tree.change(TableRecord.Type.SEQUENCE);
+        PageChange change = tree.change(isOrigin(sequence) ? TableRecord.Type.ORIGIN : TableRecord.Type.SEQUENCE);
         if (slot < meta.count()) {
             change.edit(Tree.META).patch(slot, 0, cell);
         } else {

@@ -27,7 +27,7 @@ public final class Tree {
 
     private final PageStore store;
     private final PageFile file;
-    private final String name;
+    private volatile String name;
     private final Latch latch;
 
     public Tree(PageStore store, int relation, String name) {
@@ -43,6 +43,11 @@ public final class Tree {
 
     public String name() {
         return name;
+    }
+
+    /** The name is only for the words of its records. */
+    public void rename(String newName) {
+        name = newName;
     }
 
     public Latch latch() {

@@ -1,0 +1,33 @@
+package dev.miniwal.database.internal.session;
+
+import dev.miniwal.database.internal.Memory;
+import dev.miniwal.database.internal.catalog.Catalog;
+import dev.miniwal.database.internal.function.SqlSettings;
+import dev.miniwal.storage.spi.Storage;
+import java.time.Instant;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** What the sessions of one open database have in common. */
+public final class Shared {
+    final Storage storage;
+    final Instant openedAt;
+    final Memory memory;
+    private final AtomicInteger sessions = new AtomicInteger();
+
+    public Shared(Storage storage) {
+        this.storage = storage;
+        this.openedAt = storage.engine().environment().clock().instant();
+        this.memory = new Memory(storage.engine().settings().get(SqlSettings.TOTAL_WORK_MEM));
+    }
+
+    int nextSessionNumber() {
+        return sessions.incrementAndGet();
+    }
+
+    /** Drops the temporary tables that a crash has left. If there are none it writes nothing. */
+    public void dropTemporaries() {
+        if (storage.namesAtStart().stream().anyMatch(Catalog::isOfTemporarySchema)) {
+            new Backend(this, 0, false).dropTemporaries(true);
+        }
+    }
+}
