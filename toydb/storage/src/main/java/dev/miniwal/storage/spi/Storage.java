@@ -43,7 +43,7 @@ public final class Storage implements AutoCloseable {
     private final TableState state;
     private final Mutex openingLock;
     private final Mutex closeLock;
-    private volatile List<String> namesAtStart = List.of();
+    private volatile List<CatalogEntry> atStart = List.of();
 
     /** Null until recovery is over and somebody needs the tables. */
     private volatile @Nullable Transactions transactions;
@@ -102,7 +102,7 @@ public final class Storage implements AutoCloseable {
 
     /** What the catalog held when the tables were opened. None while recovery lasts. */
     public List<String> namesAtStart() {
-        return namesAtStart;
+        return atStart.stream().map(CatalogEntry::name).toList();
     }
 
     private Transactions openTables() {
@@ -116,7 +116,7 @@ public final class Storage implements AutoCloseable {
                 open = state.transactions();
                 Participant repairer = participant(open, () -> {});
                 state.salvageNote().ifPresent(new SalvageRepair(engine, relations, repairer, state.directory())::run);
-                namesAtStart = session(open, () -> {}).removeOrphans();
+                atStart = session(open, () -> {}).removeOrphans();
                 transactions = open;
             }
             return open;
@@ -126,7 +126,7 @@ public final class Storage implements AutoCloseable {
     }
 
     private TableSession session(Transactions open, Supervisor supervisor) {
-        return new TableSession(relations, participant(open, supervisor));
+        return new TableSession(relations, participant(open, supervisor), atStart);
     }
 
     private Participant participant(Transactions open, Supervisor supervisor) {

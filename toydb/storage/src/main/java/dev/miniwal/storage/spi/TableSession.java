@@ -42,10 +42,10 @@ final class TableSession implements StorageSession {
     private final List<Relation> created = new ArrayList<>();
     private final List<Relation> retired = new ArrayList<>();
 
-    TableSession(Relations relations, Participant me) {
+    TableSession(Relations relations, Participant me, @Nullable List<CatalogEntry> atStart) {
         this.relations = relations;
         this.me = me;
-        this.changes = new CatalogChanges(me.transactions());
+        this.changes = new CatalogChanges(me.transactions(), atStart);
         this.catalog = new Catalog(relations, me);
     }
 
@@ -133,8 +133,8 @@ final class TableSession implements StorageSession {
     /** With no entry it deletes. */
     private void change(String name, @Nullable CatalogEntry entry) {
         me.changedNames().add(name);
-        me.onRollback(() -> changes.rolledBack(name));
-        changes.wrote(name, entry);
+        me.onRollback(() -> changes.note(name));
+        changes.note(name);
         if (entry == null) {
             catalog.delete(name);
         } else {
@@ -201,7 +201,7 @@ final class TableSession implements StorageSession {
      * So a file is removed only if a dead entry names it, which proves that its table was dropped or never committed,
      * or if it holds no row.
      */
-    List<String> removeOrphans() {
+    List<CatalogEntry> removeOrphans() {
         List<CatalogEntry> entries = catalog.entries();
         List<Integer> orphans = new ArrayList<>(relations.store().relations());
         Set<Integer> named = entries.stream().map(CatalogEntry::file).collect(Collectors.toSet());
@@ -220,7 +220,7 @@ final class TableSession implements StorageSession {
                         relations.store().file(file).path());
             }
         }
-        return entries.stream().map(CatalogEntry::name).toList();
+        return entries;
     }
 
     @Override
@@ -280,7 +280,7 @@ final class TableSession implements StorageSession {
         try {
             // For the same reason these go first: their entries can be pruned from the moment of the abort.
             tidyUp(() -> created.forEach(this::remove));
-            me.changedNames().forEach(changes::rolledBack);
+            me.changedNames().forEach(changes::note);
             me.abort();
             tidyUp(() -> sweep(id, false));
         } finally {
