@@ -1,11 +1,6 @@
 package dev.miniwal.tests;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -16,10 +11,6 @@ import java.util.stream.Stream;
  * depend on the order of rows: doubles are not summed, and values that are equal yet look different are not grouped.
  */
 final class RandomSql {
-    private static final int MAX_DEPTH = 7;
-    private static final Pattern SYMBOL = Pattern.compile("\\{(\\w+)}");
-
-    /** A rule is a name and its choices, with a semicolon and a space between them. Its first choice leads to an end. */
     private static final String GRAMMAR = """
             script: {one}; {one}; {one}; {one}; {one}; {one}; {one}; {one}; {one}; {one}; {one}; {one}; {session}
             one: {query}; {query}; {query}; {query}; {grouped}; {risky}; {risky}; {insert}; {insert}; {insert};
@@ -127,15 +118,10 @@ final class RandomSql {
             lsn_value: '0/{small}'; '1{small}/ABCDEF'; 'FFFFFFFF/FFFFFFFF'; null
             """;
 
-    private final Map<String, String[]> rules = new HashMap<>();
-    private final Random random;
+    private final SqlGrammar grammar;
 
     RandomSql(long seed) {
-        random = new Random(seed);
-        GRAMMAR.replace("\n  ", " ")
-                .lines()
-                .map(rule -> rule.split(": ", 2))
-                .forEach(rule -> rules.put(rule[0], rule[1].split("; ")));
+        grammar = new SqlGrammar(GRAMMAR, seed);
     }
 
     List<String> setUp() {
@@ -154,19 +140,11 @@ final class RandomSql {
 
     /** One statement, or a transaction of several. */
     String script() {
-        return expand("script", 0);
+        return grammar.draw("script");
     }
 
     List<String> tearDown() {
         return Stream.of("commit", "select * from t", "select * from k", "drop table t, k, kd, ky, kc, kg, ku")
                 .toList();
-    }
-
-    private String expand(String rule, int depth) {
-        String[] choices = rules.get(rule);
-        boolean recursive = Stream.of(choices).anyMatch(choice -> choice.contains("{" + rule + "}"));
-        String choice = choices[recursive && random.nextInt(MAX_DEPTH) < depth ? 0 : random.nextInt(choices.length)];
-        return SYMBOL.matcher(choice)
-                .replaceAll(symbol -> Matcher.quoteReplacement(expand(symbol.group(1), depth + 1)));
     }
 }

@@ -19,7 +19,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -77,6 +81,14 @@ class SqlAgainstPostgresTest {
     }
 
     @Test
+    void whatApplicationsUse() throws IOException {
+        try (InputStream script = getClass().getResourceAsStream("applications.sql")) {
+            compareAll(new String(script.readAllBytes(), UTF_8));
+        }
+        assertThat(differences).isEmpty();
+    }
+
+    @Test
     void generatedStatements() {
         for (int seed = 0; seed < SEEDS; seed++) {
             RandomSql random = new RandomSql(seed);
@@ -90,6 +102,23 @@ class SqlAgainstPostgresTest {
                 .containsKeys("22001", "22003", "22012", "22P02", "23502", "23505", "25P02", "42804", "42883");
         assertThat(outcomes.get("rows")).isGreaterThan(SEEDS * SCRIPTS_PER_SEED / 4);
         assertThat(outcomes.get("changed")).isGreaterThan(SEEDS * SCRIPTS_PER_SEED / 20);
+    }
+
+    @Test
+    void generatedSchemas() {
+        for (int seed = 0; seed < 3 * SEEDS && differences.size() < 20; seed++) {
+            RandomSchema random = new RandomSchema(seed);
+            random.setUp().forEach(this::compareAll);
+            IntStream.range(0, seed % 4 * 30).forEach(i -> compareAll(random.insert()));
+            IntStream.range(0, 250).forEach(i -> compareAll(random.script()));
+            assertThat(onMiniwal("select * from miniwal_check()").kind()).isEqualTo("nothing");
+            compareAll(random.tearDown());
+        }
+        assertThat(differences.stream().limit(20)).isEmpty();
+        assertThat(outcomes).containsKeys("23502", "23503", "23505", "23514", "42P07");
+        int statements = outcomes.values().stream().mapToInt(Integer::intValue).sum();
+        System.out.println(statements + " statements agree: " + outcomes);
+        assertThat(outcomes.get("rows")).isGreaterThan(statements / 5);
     }
 
     private void compareAll(String script) {
@@ -122,7 +151,7 @@ class SqlAgainstPostgresTest {
                     .toList();
             return new Outcome("", columns, rows, result.count());
         } catch (SqlException e) {
-            return Outcome.failure(e.sqlState());
+            return Outcome.failure(e.sqlState(), e.table(), e.column(), e.constraint());
         }
     }
 
@@ -147,13 +176,22 @@ class SqlAgainstPostgresTest {
             }
             return new Outcome("", columns, rows, rows.size());
         } catch (SQLException e) {
-            return Outcome.failure(e.getSQLState());
+            ServerErrorMessage error = ((PSQLException) e).getServerErrorMessage();
+            return Outcome.failure(
+                    e.getSQLState(),
+                    Optional.ofNullable(error.getTable()),
+                    Optional.ofNullable(error.getColumn()),
+                    Optional.ofNullable(error.getConstraint()));
         }
     }
 
     private record Outcome(String sqlState, List<String> columns, List<String> rows, long count) {
-        static Outcome failure(String sqlState) {
-            return new Outcome(sqlState, List.of(), List.of(), 0);
+        static Outcome failure(
+                String sqlState, Optional<String> table, Optional<String> column, Optional<String> constraint) {
+            List<String> fields = Stream.of(table, column, constraint)
+                    .map(field -> field.orElse("-"))
+                    .toList();
+            return new Outcome(sqlState, fields, List.of(), 0);
         }
 
         Outcome orderedOnlyIf(boolean ordered) {
@@ -168,7 +206,7 @@ class SqlAgainstPostgresTest {
 
         @Override
         public String toString() {
-            return sqlState.isEmpty() ? count + " " + columns + " " + rows : sqlState;
+            return sqlState.isEmpty() ? count + " " + columns + " " + rows : sqlState + " " + columns;
         }
     }
 }
