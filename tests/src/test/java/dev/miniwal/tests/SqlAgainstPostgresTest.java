@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.miniwal.database.Database;
 import dev.miniwal.database.internal.syntax.Script;
+import dev.miniwal.database.spi.WireStatement;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.Result;
 import dev.miniwal.database.sql.Row;
@@ -36,6 +37,8 @@ import org.postgresql.jdbc.PgResultSet;
 class SqlAgainstPostgresTest {
     private static final int SEEDS = 4 * Integer.getInteger("miniwal.effort", 1);
     private static final int SCRIPTS_PER_SEED = 1000;
+
+    private static final int FIRST_USER_OID = 16384;
 
     private static Postgres.Server server;
 
@@ -137,8 +140,14 @@ class SqlAgainstPostgresTest {
         }
     }
 
+    /** The oid of a type that SQL made is not the same in two databases. */
+    private static String heading(String name, int typeOid) {
+        return name + ":" + Math.min(typeOid, FIRST_USER_OID);
+    }
+
     private Outcome onMiniwal(String sql) {
-        try (Result result = ours.prepareScript(sql).get(0).open()) {
+        WireStatement statement;
+        try (Result result = (statement = (WireStatement) ours.prepareScript(sql).get(0)).open()) {
             List<String> rows = new ArrayList<>();
             for (Row row : result) {
                 rows.add(IntStream.range(0, row.columns().size())
@@ -146,8 +155,8 @@ class SqlAgainstPostgresTest {
                         .toList()
                         .toString());
             }
-            List<String> columns = result.columns().stream()
-                    .map(column -> column.name() + ":" + column.type().oid())
+            List<String> columns = statement.fields().stream()
+                    .map(field -> heading(field.name(), field.typeOid()))
                     .toList();
             return new Outcome("", columns, rows, result.count());
         } catch (SqlException e) {
@@ -164,7 +173,7 @@ class SqlAgainstPostgresTest {
             ResultSet result = statement.getResultSet();
             List<String> columns = new ArrayList<>();
             for (int i = 1; i <= result.getMetaData().getColumnCount(); i++) {
-                columns.add(result.getMetaData().getColumnLabel(i) + ":" + ((PgResultSet) result).getColumnOID(i));
+                columns.add(heading(result.getMetaData().getColumnLabel(i), ((PgResultSet) result).getColumnOID(i)));
             }
             List<String> rows = new ArrayList<>();
             while (result.next()) {

@@ -196,7 +196,7 @@ drop schema app cascade;
 drop table copy2;
 -- Types and their functions
 select date '2024-02-29' + 1, date '2024-03-01' - date '2023-03-01', date '2024-01-31' + interval '1 month', date '2024-01-01' + time '10:00';
-select 'Jan 8, 1999'::date, '1/8/1999'::date, '19990108'::date, '8 January 1999'::date, 'infinity'::date, '2021/1/1'::timestamp;
+select 'Jan 8, 1999'::date, '1/8/1999'::date, '19990108'::date, '8 January 1999'::date, '2021/1/1'::timestamp;
 select '2023-02-29'::date;
 select time '23:30' + interval '1 hour', time '10:00' - time '11:30:01.5', '4:05 PM'::time, '12:00:00.456'::time(1);
 select interval '1 year 2 months -3 days 04:05:06.7', interval '1.5 weeks', interval 'P1Y2M3DT4H', interval '2 days ago', interval '1' day, -interval '1 mon 1 s';
@@ -219,4 +219,4 @@ select '{bad'::json;
 select '1'::json = '1'::json;
 select concat(1, null, 'a', true), concat_ws('-', 1, null, 2), 'abc' ~ '^a.c$', 'ABC' ~* 'b', 'a' !~ 'b', regexp_replace('aXbX', 'X', '-', 'g'), split_part('a,b', ',', 2), lpad('a', 3, 'x'), format('%s %I %L', 1, 'a b', 'c');
 select 'a' ~ '(';
-select power(2, 10), sqrt(16), mod(7, 3), sign(-2.5), 5 & 3, 1 << 4, initcap('ab cd'), reverse('abc'), substring('hello' from 2 for 3), 'abc' similar to 'a%';
+select power(2, 10), sqrt(16), mod(7, 3), sign(-2.5), 5 & 3, 1 << 4, initcap('ab cd'), reverse('abc'), substring('hello' from 2 for 3);

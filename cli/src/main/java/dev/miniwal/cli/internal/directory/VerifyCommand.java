@@ -6,6 +6,7 @@ import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.Subcommand;
 import dev.miniwal.engine.DataDirectory.LogReport;
 import dev.miniwal.storage.spi.StorageCheck;
+import dev.miniwal.database.spi.IndexCheck;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -13,6 +14,7 @@ import picocli.CommandLine.Mixin;
         name = "verify",
         header = "Check the log and the tables for damage.",
         description = "Reads the log as recovery would, and every page and tree of the tables."
+                + " If the log changes no table, it compares each index with its table."
                 + " It exits with 1 if there is damage that recovery would not repair."
                 + " It changes nothing, and an engine may be running.",
         sortOptions = false)
@@ -22,7 +24,7 @@ public final class VerifyCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        StorageCheck.Report report = StorageCheck.run(directory.path(), new Progress(err()));
+        StorageCheck.Report report = StorageCheck.run(directory.path(), new Progress(err()), IndexCheck::problems);
         LogReport log = report.log();
         out().println("The log is sound: " + count(log.records(), "record") + " from the redo point " + log.redo()
                 + " to " + log.end() + ".");

@@ -1,5 +1,7 @@
 package dev.miniwal.storage.spi;
 
+import java.util.ArrayList;
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.engine.ControlInfo;
@@ -80,11 +82,21 @@ public final class StorageCheck {
 
     /** Throws as {@link DataDirectory#verify} does if the fault is in the log. */
     public static Report run(Path root, Consumer<LogRecord> progress) {
+        return run(root, progress, session -> List.of());
+    }
+
+    /**
+     * The same, with a look at what the rows mean.
+     *
+     * @param contents reads the tables and says what is wrong; it is asked only if they are sound and the log changes none
+     */
+    public static Report run(
+            Path root, Consumer<LogRecord> progress, Function<StorageSession, List<String>> contents) {
         DataDirectory data = DataDirectory.at(root);
         List<String> earlier = List.of();
         for (int repeats = 0; ; ) {
             ControlInfo control = data.control();
-            Report report = new StorageCheck(root).once(data, progress);
+            Report report = new StorageCheck(root).once(data, progress, contents);
             // A page may have been read during its write, or a checkpoint may have moved the redo point past its
             // excuse.
             repeats = report.damage.equals(earlier) ? repeats + 1 : 0;
@@ -96,7 +108,8 @@ public final class StorageCheck {
         }
     }
 
-    private Report once(DataDirectory data, Consumer<LogRecord> progress) {
+    private Report once(
+            DataDirectory data, Consumer<LogRecord> progress, Function<StorageSession, List<String>> contents) {
         try {
             boolean saved = host.disk().exists(directory.resolve(TableState.COMMIT_LOG));
             if (saved || new DataFiles(root).wasSavedBy(host.disk(), TableState.NAME)) {
@@ -106,13 +119,23 @@ public final class StorageCheck {
             host.disk().closeAll();
         }
         LogReport log = data.verify(progress.andThen(this::excuse));
+        List<String> damage = new ArrayList<>();
+        if (changing.isEmpty() && faults.isEmpty() && !files.isEmpty()) {
+            attempt(new Block(NONE, NONE), () -> damage.addAll(read(contents)));
+        }
+        faults.values().stream().distinct().forEach(damage::add);
         changing.retainAll(files);
-        return new Report(
-                log,
-                files.size(),
-                pages,
-                changing.size(),
-                faults.values().stream().distinct().toList());
+        return new Report(log, files.size(), pages, changing.size(), List.copyOf(damage));
+    }
+
+    private List<String> read(Function<StorageSession, List<String>> contents) {
+        try {
+            CommitLog commits = CommitLog.load(host.disk(), directory.resolve(TableState.COMMIT_LOG));
+            Relations unread = new Relations(PageStore.readOnly(host, directory, POOL_PAGES), () -> SalvagedRows.NONE);
+            return contents.apply(new TableSession(unread, reader(commits), null));
+        } finally {
+            host.disk().closeAll();
+        }
     }
 
     private void examine() {
@@ -122,7 +145,7 @@ public final class StorageCheck {
             CommitLog commits = CommitLog.load(host.disk(), directory.resolve(TableState.COMMIT_LOG));
             attempt(
                     new Block(Relations.CATALOG, NONE),
-                    () -> catalog(commits).entries().forEach(this::examine));
+                    () -> new Catalog(relations, reader(commits)).entries().forEach(this::examine));
         });
         attempt(new Block(NONE, MISSING), () -> SalvageNote.read(host.disk(), directory));
         for (int relation : files) {
@@ -132,12 +155,12 @@ public final class StorageCheck {
         }
     }
 
-    private Catalog catalog(CommitLog commits) {
+    private Participant reader(CommitLog commits) {
         Supplier<Transaction> noLog = () -> {
             throw new IllegalStateException("a check writes nothing");
         };
         Transactions ended = new Transactions(new MvccSnapshot(commits, Long.MAX_VALUE));
-        return new Catalog(relations, new Participant(ended, noLog, host.newWaitQueue(), () -> {}));
+        return new Participant(ended, noLog, host.newWaitQueue(), () -> {});
     }
 
     private void examine(CatalogEntry entry) {

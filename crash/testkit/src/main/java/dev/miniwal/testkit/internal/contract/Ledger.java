@@ -16,6 +16,9 @@ public final class Ledger {
     private static final String UNDEFINED_TABLE = "42P01";
     private static final String DATA_CORRUPTED = "XX001";
 
+    /** A row that no posting names, and that only work that is taken back writes. */
+    private static final int STRAY_ROW = 1_000_000;
+
     private Ledger() {}
 
     public static void create(Connection connection) {
@@ -33,10 +36,25 @@ public final class Ledger {
         model.ticketsCreated();
     }
 
+    /** The name of each index begins with that of its table, which is how a salvage's announcement is understood. */
+    public static void createIndexes(Connection connection, Model model) {
+        connection.execute("""
+                set local synchronous_commit = on;
+                create index on ledger (receipt);
+                create unique index on ledger (slot, upper(owner)) where slot % 2 = 0;
+                alter table ledger add check (slot > 0), add foreign key (receipt) references receipts initially deferred;
+                alter table tickets add column stub bigint generated always as identity unique""");
+        model.indexesCreated();
+    }
+
     /** Returns whether the commit was synchronous. */
     public static boolean post(Connection connection, Model model, Commit commit) {
         try (Connection.Transaction transaction = connection.begin()) {
-            write(connection, commit);
+            if (model.hasIndexes()) {
+                writeAtTheSecondTry(connection, commit);
+            } else {
+                write(connection, commit);
+            }
             if (commit.posting.ending() == Posting.Ending.ROLLBACK) {
                 model.rolledBack(commit);
                 return false;
@@ -54,6 +72,21 @@ public final class Ledger {
                 model.rolledBack(commit);
             }
             throw failure;
+        }
+    }
+
+    private static void writeAtTheSecondTry(Connection connection, Commit commit) {
+        Posting posting = commit.posting;
+        connection.execute("savepoint first_try");
+        write(connection, commit);
+        connection.execute("insert into ledger values ($1, $2, $3, '')", posting.owner(), STRAY_ROW, commit.number);
+        connection.execute("rollback to first_try");
+        write(connection, commit);
+        if (posting.table().startsWith("own_") && posting.bytes() != Posting.DELETE) {
+            connection.execute("""
+                    create index if not exists OWN_receipt on OWN (receipt, slot);
+                    alter table OWN drop column if exists extra, add column extra int not null default 1;
+                    alter table OWN alter column extra type bigint""".replace("OWN", posting.table()));
         }
     }
 
@@ -114,7 +147,16 @@ public final class Ledger {
         return model.tables().stream()
                 .flatMap(table -> read(connection, table, found).stream())
                 .findFirst()
-                .or(() -> model.check(found));
+                .or(() -> model.check(found))
+                .or(() -> checkIndexes(connection, model));
+    }
+
+    /** Whether each index agrees with its table, and each constraint holds. */
+    private static Optional<Violation> checkIndexes(Connection connection, Model model) {
+        List<Row> problems = model.hasIndexes() ? connection.query("select * from miniwal_check()") : List.of();
+        return problems.stream()
+                .findFirst()
+                .map(row -> new Violation(Violation.Kind.WRONG_ROWS, null, String.valueOf(row.getString(0))));
     }
 
     /**
@@ -132,7 +174,9 @@ public final class Ledger {
                     return twice;
                 }
             } catch (SqlException failure) {
-                if (!(announced.contains(table) && failure.sqlState().equals(DATA_CORRUPTED))) {
+                boolean named =
+                        announced.stream().anyMatch(name -> name.equals(table) || name.startsWith("index " + table + "_"));
+                if (!(named && failure.sqlState().equals(DATA_CORRUPTED))) {
                     throw failure;
                 }
                 unreadable.add(table);
@@ -142,6 +186,7 @@ public final class Ledger {
         if (violation.isEmpty()) {
             connection.execute(model.tables().stream()
                     .map(table -> (table.startsWith("own_") ? "drop table if exists " : "truncate ") + table)
+                    .map(command -> model.hasIndexes() ? command + " cascade" : command)
                     .collect(joining("; ", "set local synchronous_commit = on; ", "")));
             model.startAfresh();
         }

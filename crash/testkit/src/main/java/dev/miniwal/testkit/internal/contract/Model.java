@@ -26,6 +26,7 @@ public final class Model {
 
     private @Nullable Violation ticketGivenTwice;
     private boolean hasTickets;
+    private boolean hasIndexes;
     private int lastNumber;
     private int life;
     private long clock;
@@ -36,6 +37,7 @@ public final class Model {
         commits.forEach(commit -> copy.commits.add(commit.copy()));
         copy.ticketGivenTwice = ticketGivenTwice;
         copy.hasTickets = hasTickets;
+        copy.hasIndexes = hasIndexes;
         copy.life = life + 1;
         return copy;
     }
@@ -60,6 +62,14 @@ public final class Model {
 
     void ticketsCreated() {
         hasTickets = true;
+    }
+
+    void indexesCreated() {
+        hasIndexes = true;
+    }
+
+    boolean hasIndexes() {
+        return hasIndexes;
     }
 
     /** The tables that may hold rows. */

@@ -99,6 +99,10 @@ final class Generator {
         if (dice.oneIn(2)) {
             trial.play(new LedgerSteps.CreateTickets());
             workload.allowTicketsAndTables();
+            if (dice.oneIn(2)) {
+                trial.play(new LedgerSteps.CreateIndexes());
+                trial.count("run with indexes");
+            }
         }
         shipping.begin(workload, settings);
         boolean decays = dice.oneIn(2);

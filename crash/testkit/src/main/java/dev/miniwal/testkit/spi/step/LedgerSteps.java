@@ -21,6 +21,7 @@ public final class LedgerSteps {
     static void define(Map<String, Function<Words, Step>> openings) {
         openings.put("create ledger", words -> new Create());
         openings.put("create tickets", words -> new CreateTickets());
+        openings.put("create indexes", words -> new CreateIndexes());
         openings.put("check contract", words -> new Check());
         openings.put("check archive", words -> new CheckArchive());
     }
@@ -69,6 +70,21 @@ public final class LedgerSteps {
         @Override
         public String toString() {
             return "create tickets";
+        }
+    }
+
+    public record CreateIndexes() implements Step {
+        @Override
+        public List<String> perform(Stage stage) {
+            return stage.server().run(connection -> {
+                Ledger.createIndexes(connection, stage.model());
+                return List.of();
+            });
+        }
+
+        @Override
+        public String toString() {
+            return "create indexes";
         }
     }
 

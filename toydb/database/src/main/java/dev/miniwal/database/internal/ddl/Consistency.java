@@ -33,11 +33,11 @@ public final class Consistency {
         functions.define(
                 "miniwal_check() (problem text)",
                 Routine.Kind.ROWS,
-                a -> Rows.of(problems(a.context()).stream().map(problem -> new Object[] {problem})));
+                a -> Rows.of(problems(a.context(), true).stream().map(problem -> new Object[] {problem})));
     }
 
     /** At most one for each table. */
-    public static List<String> problems(Context context) {
+    public static List<String> problems(Context context, boolean withConstraints) {
         List<String> problems = new ArrayList<>();
         Tables tables = Binding.newTables(context);
         for (Table listed : context.catalog().refresh().all(Table.class)) {
@@ -45,7 +45,10 @@ public final class Consistency {
             Execution run = new Execution(context, Scalar.NO_ROW);
             try {
                 if (table != null && !table.stored().isQuarantined()) {
-                    check(table, tables, run);
+                    checkIndexes(table, run);
+                    if (withConstraints) {
+                        checkConstraints(table, tables, run);
+                    }
                 }
             } catch (SqlException e) {
                 if (!e.sqlState().matches("23...|XX001")) {
@@ -60,18 +63,33 @@ public final class Consistency {
         return problems;
     }
 
-    private static void check(TypedTable table, Tables tables, Execution run) {
+    private static void checkConstraints(TypedTable table, Tables tables, Execution run) {
         List<Relationship> parents = table.definition().foreignKeys().stream()
                 .filter(ForeignKey::valid)
                 .map(key -> Relationship.open(key, tables, LockMode.ACCESS_SHARE))
                 .filter(Objects::nonNull)
                 .toList();
         try (Snapshot snapshot = run.context().storage().latestSnapshot()) {
+            Scan rows = table.scan(snapshot);
+            for (StoredRow next = rows.next(); next != null; next = rows.next()) {
+                Validation.checkRow(table, table.decode(next), run);
+            }
+            parents.stream()
+                    .filter(relationship -> !relationship.parent().stored().isQuarantined())
+                    .forEach(relationship -> relationship.validate(snapshot, run));
+        }
+    }
+
+    private static void checkIndexes(TypedTable table, Execution run) {
+        if (table.secondaryIndexes().isEmpty()) {
+            return;
+        }
+        try (Snapshot snapshot = run.context().storage().latestSnapshot()) {
             long[] entries = new long[table.secondaryIndexes().size()];
             Scan rows = table.scan(snapshot);
             for (StoredRow next = rows.next(); next != null; next = rows.next()) {
                 Object[] row = table.decode(next);
-                Validation.checkRow(table, row, run);
+                
                 for (int i = 0; i < entries.length; i++) {
                     TypedIndex index = table.secondaryIndexes().get(i);
                     byte[] key = index.entryKey(row, next.key(), run);
@@ -89,9 +107,6 @@ public final class Consistency {
                     throw table.damaged(index, "has " + surplus + " entries for rows that are gone");
                 }
             }
-            parents.stream()
-                    .filter(relationship -> !relationship.parent().stored().isQuarantined())
-                    .forEach(relationship -> relationship.validate(snapshot, run));
         }
     }
 
