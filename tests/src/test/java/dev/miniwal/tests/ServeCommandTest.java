@@ -46,6 +46,21 @@ class ServeCommandTest {
     }
 
     @Test
+    void aClientMayHaveItsOwnEncodingAndZone() throws IOException {
+        try (Served server = new Served(Served.command(Miniwal.init(data())))) {
+            for (String encoding : new String[] {"WIN1252", "LATIN1"}) {
+                Program psql = server.client(18, "psql").env("PGCLIENTENCODING", encoding).env("PGTZ", "EST");
+                // In these encodings, the two bytes of one character in UTF-8 are two characters.
+                assertThat(psql.with("-XAtq")
+                                .reading("select 'é', length('é'), timestamptz '2024-07-01 12:00+00'")
+                                .run()
+                                .success())
+                        .isEqualToIgnoringNewLines("é|2|2024-07-01 07:00:00-05");
+            }
+        }
+    }
+
+    @Test
     void aPanicEndsItWithStatusOne() throws IOException {
         try (Served server = new Served(Served.command(Miniwal.init(data())))) {
             Files.move(data().resolve("pg_wal"), home.resolve("gone"));

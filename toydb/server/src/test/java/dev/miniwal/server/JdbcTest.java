@@ -14,7 +14,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.sql.DriverManager;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import org.postgresql.copy.CopyManager;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
@@ -73,6 +76,48 @@ class JdbcTest extends WithServer {
                 OffsetDateTime.parse("2526-12-25T01:02:03.000004Z"))) {
             assertComesBack(value);
         }
+    }
+
+    @Test
+    void datesArraysAndJsonComeBackInTextAndInBinary() throws SQLException {
+        assertComesBack(LocalDate.parse("1600-02-29"));
+        assertComesBack(LocalTime.parse("23:59:59.999999"));
+        try (PreparedStatement echo = connection.prepareStatement("select ?, ?, ?::jsonb, ?::interval")) {
+            for (int run = 0; run < PAST_THE_THRESHOLD; run++) {
+                echo.setObject(1, new int[] {1, -2});
+                echo.setObject(2, new String[] {"a,\"b", null});
+                echo.setString(3, "{\"a\":[1]}");
+                echo.setString(4, "36 hours");
+                ResultSet row = echo.executeQuery();
+                row.next();
+                assertThat((Object[]) row.getArray(1).getArray()).containsExactly(1, -2);
+                assertThat((Object[]) row.getArray(2).getArray()).containsExactly("a,\"b", null);
+                assertThat(row.getString(3) + row.getString(4)).isEqualTo("{\"a\": [1]}36:00:00");
+            }
+        }
+    }
+
+    @Test
+    void aFloatWorksInTheSimpleProtocol() throws SQLException {
+        String url = server.jdbcUrl() + (server.jdbcUrl().contains("?") ? "&" : "?") + "preferQueryMode=simple";
+        try (Connection simple = DriverManager.getConnection(url);
+                PreparedStatement echo = simple.prepareStatement("select ?")) {
+            echo.setFloat(1, 0.1f);
+            ResultSet row = echo.executeQuery();
+            row.next();
+            assertThat(row.getObject(1)).isEqualTo(0.1f);
+        }
+    }
+
+    @Test
+    void csvGoesInAndOut() throws SQLException, IOException {
+        statement.execute("create table t (id int primary key, note text)");
+        String csv = "id,note\n1,\"a,\"\"b\"\"\nc\"\n2,\n3,\"\"\n";
+        CopyManager copier = connection.unwrap(PGConnection.class).getCopyAPI();
+        copier.copyIn("copy t from stdin (format csv, header)", new StringReader(csv));
+        StringWriter out = new StringWriter();
+        copier.copyOut("copy t to stdout with csv header", out);
+        assertThat(out).hasToString(csv);
     }
 
     @Test

@@ -16,6 +16,7 @@ import dev.miniwal.benchmarks.internal.server.Messages;
 import dev.miniwal.benchmarks.internal.server.Miniwal;
 import dev.miniwal.benchmarks.internal.server.Product;
 import dev.miniwal.benchmarks.internal.server.RecordedStates;
+import dev.miniwal.benchmarks.internal.server.Shop;
 import dev.miniwal.benchmarks.internal.server.Transfers;
 import dev.miniwal.benchmarks.internal.trial.Recycling;
 import dev.miniwal.benchmarks.internal.trial.Replay;
@@ -36,21 +37,25 @@ public final class Lines {
     private final Miniwal miniwal;
     private final Product postgres;
     private final Trial ourTransfers;
+    private final Trial ourShop;
     private final List<Line> lines = new ArrayList<>();
 
     private Lines(Miniwal miniwal, Product postgres) {
         this.miniwal = miniwal;
         this.postgres = postgres;
         this.ourTransfers = new Transfers(miniwal);
+        this.ourShop = new Shop(miniwal, 100_000);
     }
 
     public static List<Line> all(Miniwal miniwal, Product postgres) {
         Lines all = new Lines(miniwal, postgres);
         all.embedded();
         all.served();
+        all.queries();
         all.chores();
         all.allocation();
         all.growth();
+        all.growthOfQueries();
         return List.copyOf(all.lines);
     }
 
@@ -87,6 +92,23 @@ public final class Lines {
                         CrashRecovery.MILLIS,
                         MILLIS)
                 .add(new CrashRecovery(miniwal), POSTGRES, new CrashRecovery(postgres), atMost(1));
+    }
+
+    private void queries() {
+        Trial theirs = new Shop(postgres, 100_000);
+        versus("sql", "Lookup by an index among 100,000 rows", Shop.LOOKUP_MICROS, MICROS)
+                .add(ourShop, POSTGRES, theirs, atMost(2));
+        versus("sql", "Joining them to two tables, and grouping", Shop.JOIN_MILLIS, MILLIS)
+                .add(ourShop, POSTGRES, theirs, atMost(2));
+        versus("sql", "Insert with two indexes and a foreign key", Shop.INSERT_MICROS, MICROS)
+                .add(ourShop, POSTGRES, theirs, atMost(2));
+    }
+
+    private void growthOfQueries() {
+        Trial large = new Shop(miniwal, 1_000_000);
+        pair("sql10", "The lookup among 100,000 and 1,000,000 rows", Shop.LOOKUP_MICROS, MICROS, ourShop, large);
+        pair("sql10", "The join of as many", Shop.JOIN_MILLIS, MILLIS, ourShop, large);
+        pair("sql10", "The insert among as many", Shop.INSERT_MICROS, MICROS, ourShop, large);
     }
 
     private void chores() {

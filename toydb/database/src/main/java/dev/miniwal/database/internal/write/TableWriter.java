@@ -67,7 +67,15 @@ public final class TableWriter {
     }
 
     public boolean addEntry(TypedIndex index, byte @Nullable [] entry, byte[] rowKey) {
-        return entry == null || table.stored(index).insert(snapshot, entry, rowKey);
+        if (entry == null || table.stored(index).insert(snapshot, entry, rowKey)) {
+            return true;
+        }
+        // Whoever is changing the row in the way may yet give up the value, so PostgreSQL waits for them.
+        StoredRow taken = table.stored(index).occupant(entry);
+        if (taken != null) {
+            stored.occupant(taken.value());
+        }
+        return table.stored(index).insert(snapshot, entry, rowKey);
     }
 
     private void removeEntry(TypedIndex index, byte @Nullable [] entry) {
