@@ -189,7 +189,8 @@ class SchedulesAgainstPostgresTest {
 
         private void agree(String ourOutcome, String theirOutcome) {
             story.add("  " + name + ": " + theirOutcome);
-            outcomes.merge(theirOutcome.split(" ", -1)[0], watched && theirOutcome.equals("waits") ? 0 : 1, Integer::sum);
+            outcomes.merge(
+                    theirOutcome.split(" ", -1)[0], watched && theirOutcome.equals("waits") ? 0 : 1, Integer::sum);
             assertThat(ourOutcome).as(() -> String.join("\n", story)).isEqualTo(theirOutcome);
         }
 

@@ -49,7 +49,9 @@ class ServeCommandTest {
     void aClientMayHaveItsOwnEncodingAndZone() throws IOException {
         try (Served server = new Served(Served.command(Miniwal.init(data())))) {
             for (String encoding : new String[] {"WIN1252", "LATIN1"}) {
-                Program psql = server.client(18, "psql").env("PGCLIENTENCODING", encoding).env("PGTZ", "EST");
+                Program psql = server.client(18, "psql")
+                        .env("PGCLIENTENCODING", encoding)
+                        .env("PGTZ", "EST");
                 // In these encodings, the two bytes of one character in UTF-8 are two characters.
                 assertThat(psql.with("-XAtq")
                                 .reading("select 'é', length('é'), timestamptz '2024-07-01 12:00+00'")

@@ -19,12 +19,10 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -32,6 +30,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.postgresql.jdbc.PgResultSet;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** Every statement must give the same column names, types and rows here as on PostgreSQL 18, or the same SQLSTATE. */
 class SqlAgainstPostgresTest {
@@ -147,7 +147,8 @@ class SqlAgainstPostgresTest {
 
     private Outcome onMiniwal(String sql) {
         WireStatement statement;
-        try (Result result = (statement = (WireStatement) ours.prepareScript(sql).get(0)).open()) {
+        try (Result result =
+                (statement = (WireStatement) ours.prepareScript(sql).get(0)).open()) {
             List<String> rows = new ArrayList<>();
             for (Row row : result) {
                 rows.add(IntStream.range(0, row.columns().size())

@@ -56,8 +56,10 @@ class PlannerTest extends WithDatabase {
 
     @Test
     void anIndexIsUsedOnlyWhereItHasAllTheRows() {
-        run("create table t (id int primary key, name text, open bool); create index named on t (lower(name)) where open");
-        assertThat(rows("explain select * from t where lower(name) = 'a' and open")).contains("using named");
+        run(
+                "create table t (id int primary key, name text, open bool); create index named on t (lower(name)) where open");
+        assertThat(rows("explain select * from t where lower(name) = 'a' and open"))
+                .contains("using named");
         assertThat(rows("explain select * from t where lower(name) = 'a'")).contains("Seq Scan");
     }
 
@@ -75,8 +77,10 @@ class PlannerTest extends WithDatabase {
             assertThat(rows("select count(*) from t where " + condition)).isEqualTo("99999");
         }
         String needle = "repeat('a', 1000000) || 'b'";
-        assertThat(rows("select position(" + needle + " in repeat('a', 2000000))")).isEqualTo("0");
-        assertThat(rows("select length(replace(repeat('a', 2000000), " + needle + ", ''))")).isEqualTo("2000000");
+        assertThat(rows("select position(" + needle + " in repeat('a', 2000000))"))
+                .isEqualTo("0");
+        assertThat(rows("select length(replace(repeat('a', 2000000), " + needle + ", ''))"))
+                .isEqualTo("2000000");
     }
 
     @Test

@@ -14,7 +14,10 @@ import org.junit.jupiter.api.Test;
 /** What indexes, sequences, savepoints and temporary tables leave behind. */
 class SchemaOnDiskTest extends WithDatabase {
     private void reopen() {
-        database = Database.builder(directory).set("fsync", "off").set("wal_preallocate", "off").open();
+        database = Database.builder(directory)
+                .set("fsync", "off")
+                .set("wal_preallocate", "off")
+                .open();
         connection = database.connect();
     }
 
@@ -105,7 +108,10 @@ class SchemaOnDiskTest extends WithDatabase {
     @Test
     void theStatementThatDoesNotFitFailsAlone() {
         database.close();
-        database = Database.builder(directory).set("fsync", "off").set("total_work_mem", "8MB").open();
+        database = Database.builder(directory)
+                .set("fsync", "off")
+                .set("total_work_mem", "8MB")
+                .open();
         connection = database.connect();
         String sort = "select count(*) from (select g from generate_series(1, $1::int) g order by -g offset 1) s";
         for (int i = 0; i < 3; i++) {

@@ -2,7 +2,8 @@ package dev.miniwal.benchmarks.internal.server;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.miniwal.benchmarks.internal.trial.Length; import dev.miniwal.benchmarks.internal.trial.ScratchDirectory; 
+import dev.miniwal.benchmarks.internal.trial.Length;
+import dev.miniwal.benchmarks.internal.trial.ScratchDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,7 +1,5 @@
 package dev.miniwal.storage.spi;
 
-import java.util.ArrayList;
-import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.engine.ControlInfo;
@@ -24,6 +22,7 @@ import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Environment;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
@@ -90,8 +90,7 @@ public final class StorageCheck {
      *
      * @param contents reads the tables and says what is wrong; it is asked only if they are sound and the log changes none
      */
-    public static Report run(
-            Path root, Consumer<LogRecord> progress, Function<StorageSession, List<String>> contents) {
+    public static Report run(Path root, Consumer<LogRecord> progress, Function<StorageSession, List<String>> contents) {
         DataDirectory data = DataDirectory.at(root);
         List<String> earlier = List.of();
         for (int repeats = 0; ; ) {

@@ -174,8 +174,8 @@ public final class Ledger {
                     return twice;
                 }
             } catch (SqlException failure) {
-                boolean named =
-                        announced.stream().anyMatch(name -> name.equals(table) || name.startsWith("index " + table + "_"));
+                boolean named = announced.stream()
+                        .anyMatch(name -> name.equals(table) || name.startsWith("index " + table + "_"));
                 if (!(named && failure.sqlState().equals(DATA_CORRUPTED))) {
                     throw failure;
                 }

@@ -89,7 +89,7 @@ public final class Consistency {
             Scan rows = table.scan(snapshot);
             for (StoredRow next = rows.next(); next != null; next = rows.next()) {
                 Object[] row = table.decode(next);
-                
+
                 for (int i = 0; i < entries.length; i++) {
                     TypedIndex index = table.secondaryIndexes().get(i);
                     byte[] key = index.entryKey(row, next.key(), run);

@@ -1,20 +1,21 @@
 package dev.miniwal.database.internal.session;
 
-import dev.miniwal.database.internal.catalog.Catalog;
-import dev.miniwal.database.internal.function.Context;
-import dev.miniwal.engine.Engine;
-import java.time.Instant;
-import dev.miniwal.database.internal.function.Library;
-import dev.miniwal.wal.LogRecord;
 import dev.miniwal.database.internal.Memory;
-import dev.miniwal.database.sql.Notice;
-import org.jspecify.annotations.Nullable;
+import dev.miniwal.database.internal.catalog.Catalog;
 import dev.miniwal.database.internal.catalog.SearchPath;
 import dev.miniwal.database.internal.catalog.Sequences;
+import dev.miniwal.database.internal.function.Context;
+import dev.miniwal.database.internal.function.Library;
+import dev.miniwal.database.sql.Notice;
+import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.storage.spi.StorageSession;
+import dev.miniwal.wal.LogRecord;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+
 /** Stands in for a session where there is no engine: enough to read definitions and compute the keys of an index. */
 public final class Offline implements Context {
     private final StorageSession storage;
