@@ -22,6 +22,7 @@
     <module>toydb/storage</module>
     <module>toydb/database</module>
     <module>toydb/server</module>
+    <module>toydb/jdbc</module>
     <module>crash/testkit</module>
     <module>crash/recorder</module>
     <module>teach/lab</module>
@@ -100,6 +101,16 @@
       <dependency>
         <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-spring</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

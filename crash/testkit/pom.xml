@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
       <artifactId>miniwal-simdisk</artifactId>
     </dependency>
     <dependency>

@@ -17,4 +17,7 @@ public final class Loggers {
     public static Logger of(Class<?> owner) {
         return HAS_PROVIDER ? LoggerFactory.getLogger(owner) : NOPLogger.NOP_LOGGER;
     }
+
+/** Whether anything that is logged can be seen. */
+public static boolean hasProvider() { return HAS_PROVIDER; }
 }

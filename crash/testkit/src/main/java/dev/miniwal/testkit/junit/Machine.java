@@ -1,5 +1,6 @@
 package dev.miniwal.testkit.junit;
 
+import dev.miniwal.jdbc.spi.NamedDatabase;
 import dev.miniwal.database.Database;
 import dev.miniwal.database.spi.StatementListener;
 import dev.miniwal.server.Server;
@@ -44,7 +45,21 @@ public final class Machine {
         board.ifPresent(front -> front.connect(this::port));
     }
 
-    /** The disk, for its trace and for faults more exact than those here. */
+    /**
+     * The machine under {@code jdbc:miniwal:mem:NAME}, which the test or its application has connected to.
+     *
+     * @throws IllegalArgumentException if that name is not in use
+     */
+public static Machine named(String name) {
+NamedDatabase named = NamedDatabase.inMemory(name).orElseThrow(() -> new IllegalArgumentException("nothing has connected to jdbc:miniwal:mem:" + name));
+return named.companion(Machine.class, () -> {
+Machine machine = new Machine(named.disk(), (directory, listener) -> named.open(), Optional.empty());
+machine.database = named.database();
+return machine;
+});
+}
+
+/** The disk, for its trace and for faults more exact than those here. */
     public SimDisk disk() {
         return disk;
     }

@@ -110,7 +110,7 @@ final class Backend implements Runnable {
             login.settings().forEach(connection::set);
             replies.setting("session_authorization", login.user());
             replies.cancelKey(key);
-            Conversation begun = new Conversation(connection, login.user(), inbox, replies, this::checkLeave);
+            Conversation begun = new Conversation(connection, inbox, replies, this::checkLeave);
             conversation = begun;
             begun.run();
         }

@@ -21,6 +21,8 @@ import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.security.SecureRandom;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +48,11 @@ public final class Postmaster {
 
     private record Running(Backend backend, Thread thread) {}
 
-    private final ServerSocketChannel listener;
+    private final @Nullable ServerSocketChannel listener;
+
+/** Clients in this JVM, which come by no port. */
+private final Queue<Socket> offered = new ConcurrentLinkedQueue<>();
+
     /** Unlike a blocking accept, its wait can be ended without closing the socket. */
     private final Selector arrivals;
 
@@ -57,17 +63,16 @@ public final class Postmaster {
     private volatile boolean stopping;
     private int lastId;
 
-    private Postmaster(ServerSocketChannel listener, Admission admission) throws IOException {
+    private Postmaster(@Nullable ServerSocketChannel listener, Admission admission) throws IOException {
         this.listener = listener;
         this.arrivals = Selector.open();
-        listener.configureBlocking(false).register(arrivals, SelectionKey.OP_ACCEPT);
+        if (listener != null) {listener.configureBlocking(false).register(arrivals, SelectionKey.OP_ACCEPT);}
         this.admission = admission;
         this.thread = daemon("miniwal postmaster", this::run);
     }
 
     /** With no database, it tells each client to come back later. */
-    public static Postmaster start(
-            ServerSocketChannel listener, @Nullable Database database, @Nullable Scram password) {
+    public static Postmaster start(@Nullable ServerSocketChannel listener, @Nullable Database database, @Nullable Scram password) {
         try {
             Postmaster postmaster = new Postmaster(listener, new Admission(database, password));
             postmaster.thread.start();
@@ -77,11 +82,18 @@ public final class Postmaster {
         }
     }
 
-    /** Ends every connection, and waits for their threads. It does not wait for ever for one that the engine holds. */
+    /** Takes the server's end of a socket as if the listener had accepted it. It must not be called after {@link #stop}. */
+public void offer(Socket socket) {
+offered.add(socket);
+arrivals.wakeup();
+}
+
+/** Ends every connection, and waits for their threads. It does not wait for ever for one that the engine holds. */
     public void stop() {
         stopping = true;
         Backend.quietly(arrivals);
         SCHEDULER.join(thread);
+offered.forEach(Backend::quietly);
     }
 
     private void run() {
@@ -106,7 +118,8 @@ public final class Postmaster {
     private void accept() {
         try {
             arrivals.select(ready -> {}, backends.isEmpty() ? NO_TIMEOUT : TICK_MILLIS);
-            SocketChannel client = listener.accept();
+            while (!offered.isEmpty()) {welcome(offered.remove());}
+SocketChannel client = listener == null ? null : listener.accept();
             if (client != null) {
                 welcome(client.socket());
             }

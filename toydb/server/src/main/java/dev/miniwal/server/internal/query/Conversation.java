@@ -7,7 +7,6 @@ import dev.miniwal.database.spi.WireConnection;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.SqlException;
-import dev.miniwal.server.internal.catalog.Catalog;
 import dev.miniwal.server.internal.wire.Body;
 import dev.miniwal.server.internal.wire.Condition;
 import dev.miniwal.server.internal.wire.FatalException;
@@ -35,23 +34,24 @@ public final class Conversation {
     private final Inbox inbox;
     private final Replies replies;
     private final Leave leave;
-    private final Catalog catalog;
+    
     private final Portals portals;
     private final ExtendedQuery extended;
+private final RefusalLog refusals = new RefusalLog();
     private Map<String, String> reported = Map.of();
     /** After an error, the rest of a pipeline is dropped. */
     private boolean skipsToSync;
 
     private volatile boolean busy;
 
-    public Conversation(WireConnection connection, String user, Inbox inbox, Replies replies, Leave leave) {
+    public Conversation(WireConnection connection,  Inbox inbox, Replies replies, Leave leave) {
         this.connection = connection;
         this.inbox = inbox;
         this.replies = replies;
         this.leave = leave;
-        this.catalog = new Catalog(connection, user);
+        
         this.portals = new Portals(connection, replies, new Copy(inbox, replies));
-        this.extended = new ExtendedQuery(catalog, portals, replies);
+        this.extended = new ExtendedQuery(connection, portals, replies, refusals);
         connection.onNotice(replies::notice);
         connection.onDeallocate(extended::deallocate);
         inbox.decodeAs(connection::encoding);
@@ -127,8 +127,8 @@ public final class Conversation {
         String sql = body.string();
         body.end();
         extended.forgetUnnamed();
-        try {
-            List<PreparedStatement> script = catalog.prepareScript(sql);
+refusals.about(sql);
+        List<PreparedStatement> script = connection.prepareScript(sql);
             if (script.size() > 1) {
                 connection.beginImplicit();
             }
@@ -146,9 +146,7 @@ public final class Conversation {
             } else {
                 replies.complete(tag);
             }
-        } catch (SqlException e) {
-            throw Catalog.explain(e, sql);
-        }
+        
     }
 
     /** An ERROR tells the client that its transaction is rolled back. What cannot promise that ends the connection. */
@@ -157,7 +155,8 @@ public final class Conversation {
             throw new FatalException(error);
         }
         leave.check();
-        connection.fail();
+refusals.note(error);
+connection.fail();
         connection.endImplicit();
         replies.error(error);
     }

@@ -1,5 +1,6 @@
 package dev.miniwal.server.internal.query;
 
+import dev.miniwal.database.spi.WireConnection;
 import static dev.miniwal.server.internal.wire.Condition.DUPLICATE_PREPARED_STATEMENT;
 import static dev.miniwal.server.internal.wire.Condition.INVALID_SQL_STATEMENT_NAME;
 import static dev.miniwal.server.internal.wire.Condition.PROTOCOL_VIOLATION;
@@ -8,7 +9,6 @@ import dev.miniwal.database.spi.WireStatement;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.PreparedStatement.Kind;
 import dev.miniwal.database.sql.SqlException;
-import dev.miniwal.server.internal.catalog.Catalog;
 import dev.miniwal.server.internal.wire.Body;
 import dev.miniwal.server.internal.wire.Condition;
 import dev.miniwal.server.internal.wire.FatalException;
@@ -35,13 +35,15 @@ final class ExtendedQuery {
 
     private record Parsed(WireStatement statement, List<Integer> oids) {}
 
-    private final Catalog catalog;
+    private final WireConnection connection;
+private final RefusalLog refusals;
     private final Portals portals;
     private final Replies replies;
     private final Map<String, Parsed> statements = new HashMap<>();
 
-    ExtendedQuery(Catalog catalog, Portals portals, Replies replies) {
-        this.catalog = catalog;
+    ExtendedQuery(WireConnection connection, Portals portals, Replies replies, RefusalLog refusals) {
+this.connection = connection;
+this.refusals = refusals;
         this.portals = portals;
         this.replies = replies;
     }
@@ -59,16 +61,13 @@ final class ExtendedQuery {
         } else if (statements.containsKey(name)) {
             throw DUPLICATE_PREPARED_STATEMENT.error("prepared statement \"" + name + "\" already exists");
         }
-        try {
-            statements.put(name, prepare(sql, declared));
-        } catch (SqlException e) {
-            throw Catalog.explain(e, sql);
-        }
+        refusals.about(sql);
+statements.put(name, prepare(sql, declared));
         replies.signal(Signal.PARSE_COMPLETE);
     }
 
     private Parsed prepare(String sql, int[] declared) {
-        WireStatement statement = catalog.prepare(sql, declared);
+        WireStatement statement = connection.prepare(sql, declared);
         return new Parsed(statement, statement.parameterOids());
     }
 
@@ -89,6 +88,7 @@ final class ExtendedQuery {
         body.end();
 
         Parsed parsed = statement(statementName);
+refusals.about(parsed.statement.sql());
         if (values.length != parsed.oids.size()) {
             throw PROTOCOL_VIOLATION.error("Bind gives " + values.length + " parameters, and prepared statement \""
                     + statementName + "\" takes " + parsed.oids.size());
@@ -142,7 +142,8 @@ final class ExtendedQuery {
         String name = body.string();
         int rowLimit = body.int32();
         body.end();
-        portals.execute(name, rowLimit > 0 ? rowLimit : Long.MAX_VALUE);
+        refusals.about(portals.get(name).statement().sql());
+portals.execute(name, rowLimit > 0 ? rowLimit : Long.MAX_VALUE);
     }
 
     void close(Body body) throws FatalException {
