@@ -24,6 +24,7 @@
     <module>toydb/server</module>
     <module>toydb/jdbc</module>
     <module>crash/testkit</module>
+    <module>crash/spring</module>
     <module>crash/recorder</module>
     <module>teach/lab</module>
     <module>cli</module>
@@ -38,6 +39,8 @@
     <!-- Multiplies the counts of kills, cuts and seeds in the tests. -->
     <miniwal.effort>1</miniwal.effort>
     <jmh.version>1.37</jmh.version>
+    <junit.version>5.14.5</junit.version>
+    <spring-boot.version>4.0.10</spring-boot.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -185,7 +188,7 @@
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
-        <version>5.14.5</version>
+        <version>${junit.version}</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

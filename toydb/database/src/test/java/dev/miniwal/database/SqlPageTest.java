@@ -55,7 +55,7 @@ class SqlPageTest {
 
     @Test
     void listsEveryFunctionAndNoOther() {
-        assertThat(Stream.concat(namesInTable("Functions"), namesInTable("Functions of the log")))
+        assertThat(Stream.of("Functions", "Functions of the log", "Functions of the catalogs").flatMap(this::namesInTable))
                 .containsExactlyInAnyOrderElementsOf(Builtins.FUNCTIONS.names().stream()
                         .filter(name -> !Overloads.isOperator(name))
                         .toList());
@@ -63,7 +63,7 @@ class SqlPageTest {
 
     @Test
     void listsEveryViewAndNoOther() {
-        assertThat(namesInTable("Views")).containsExactlyInAnyOrderElementsOf(Builtins.VIEWS.names());
+        assertThat(Stream.of("Views", "Catalogs").flatMap(this::namesInTable)).containsExactlyInAnyOrderElementsOf(Builtins.VIEWS.names());
     }
 
     @Test
@@ -81,7 +81,7 @@ class SqlPageTest {
                 .dropWhile(line -> !line.startsWith("|"))
                 .takeWhile(line -> line.startsWith("|"))
                 .flatMap(line ->
-                        Pattern.compile("`([a-z_0-9]+)[`(]").matcher(line).results())
+                        Pattern.compile("`([a-z_0-9.]+)[`(]").matcher(line).results())
                 .map(name -> name.group(1));
     }
 
@@ -97,4 +97,11 @@ class SqlPageTest {
             throw new UncheckedIOException(e);
         }
     }
+
+@Test void everyCatalogCanBeRead(@TempDir Path directory) {
+try (Database database = Database.open(directory); Connection connection = database.connect()) {
+connection.execute("create table t (id serial primary key, up int references t check (up > 0))");
+assertThat(namesInTable("Catalogs")).isNotEmpty().allSatisfy(name -> connection.query("select * from " + name));
+}
+}
 }

@@ -154,10 +154,17 @@ class JdbcTest extends WithServer {
     }
 
     @Test
-    void anyOtherCatalogQueryIsRefusedForWhatItIs() {
-        assertThatThrownBy(() -> connection.getMetaData().getTables(null, null, "%", null))
-                .hasFieldOrPropertyWithValue("SQLState", "0A000")
-                .hasMessageContaining("miniwal has no system catalogs");
+    void theCatalogsShowWhatTheTransactionSees() throws SQLException {
+        statement.execute("begin; create table undone (a int)");
+        assertThat(connection.getMetaData().getTables(null, null, "undone", null).next()).isTrue();
+        statement.execute("rollback");
+        assertThat(connection.getMetaData().getTables(null, null, "undone", null).next()).isFalse();
+    }
+
+    @Test
+    void theOnlyRoleIsTheUsersOwn() throws SQLException {
+        statement.execute("set role 'miniwal'; set role to none; reset role");
+        assertThatThrownBy(() -> statement.execute("set role other")).hasFieldOrPropertyWithValue("SQLState", "22023");
     }
 
     @Test

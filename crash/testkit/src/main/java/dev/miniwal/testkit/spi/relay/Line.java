@@ -1,5 +1,6 @@
 package dev.miniwal.testkit.spi.relay;
 
+import java.lang.annotation.Target;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -68,7 +69,7 @@ final class Line {
         }
         for (Message message = Message.read(in); message.type != 'X'; message = Message.read(in)) {
             Switchboard.Target next = route(message);
-            if (!next.equals(server)) {
+            if (!next.equals(server) || session.wasDropped()) {
                 session.leave(state);
                 server = next;
                 session = resume(server, login);
@@ -145,11 +146,16 @@ final class Line {
                 }
             }
         } catch (IOException ended) {
-            if (!session.wasDropped()) {
-                hangUp();
-            }
-        }
-    }
+            if (!session.wasDropped() && !outlives(server)) { hangUp(); } } }
+
+/** Whether the client need not hear that its session has ended. Its next message then opens another. */
+private boolean outlives(Switchboard.Target server) {
+synchronized (board) {
+boolean spared = board.sparesIdleClients() && !isBusy() && !inTransaction;
+if (spared) { drop(server); }
+return spared;
+}
+}
 
     boolean isBusy() {
         return unanswered > 0 || unsynced;

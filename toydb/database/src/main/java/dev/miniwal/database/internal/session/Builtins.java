@@ -1,5 +1,6 @@
 package dev.miniwal.database.internal.session;
 
+import dev.miniwal.database.internal.pgcatalog.SystemCatalogs;
 import dev.miniwal.database.internal.ddl.Consistency;
 import dev.miniwal.database.internal.function.Aggregates;
 import dev.miniwal.database.internal.function.ArchiveFunctions;
@@ -62,6 +63,7 @@ public final class Builtins {
             SessionFunctions.define(FUNCTIONS);
             Consistency.define(FUNCTIONS);
         });
+GROUPS.add(() -> SystemCatalogs.define(FUNCTIONS, VIEWS));
     }
 
     private Builtins() {}

@@ -97,7 +97,7 @@ final class SessionParser {
     }
 
     Statement reset(Reach reach) {
-        tokens.refuse("role");
+        
         return new SetSetting(
                 reach == Reach.SYSTEM ? "ALTER SYSTEM" : "RESET",
                 tokens.accept("all") ? null : settingName(),
@@ -128,15 +128,17 @@ final class SessionParser {
     }
 
     Statement assignment(String tag, Reach reach) {
-        tokens.refuse("role", "authorization");
+        tokens.refuse("authorization");
         boolean timeZone = tokens.at("time");
-        boolean spelledOut = timeZone || tokens.atAny("schema", "names");
+        boolean spelledOut = timeZone || tokens.atAny("schema", "names", "role");
         String name =
                 tokens.accept("schema") ? "search_path" : tokens.accept("names") ? "client_encoding" : settingName();
         if (!spelledOut && !tokens.accept("to")) {
             tokens.refuseAs("SET FROM CURRENT", "from");
             tokens.expect("=");
-        }
+} else if (name.equals("role") && !tokens.accept("to")) {
+tokens.accept("=");
+}
         tokens.refuseAs("an interval as a time zone", "interval");
         if (tokens.accept("default") || (timeZone && tokens.accept("local"))) {
             return new SetSetting(tag, name, null, reach);

@@ -1,0 +1,2 @@
+create table half (n int);
+insert into accounts (name) values ('north');

@@ -1,0 +1,1 @@
+create or replace view paying as select name from accounts where plan = 'paid';
