@@ -25,5 +25,12 @@
       <groupId>dev.miniwal</groupId>
       <artifactId>miniwal-simdisk</artifactId>
     </dependency>
+    <!-- The compiler warns without the annotations on pgjdbc's own classes. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

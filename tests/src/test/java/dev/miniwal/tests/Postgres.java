@@ -132,9 +132,11 @@ public final class Postgres {
 
         public Connection connect() throws SQLException {
             return DriverManager.getConnection(jdbcUrl("postgres"));
-}
+        }
 
-public String jdbcUrl(String database) { return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=postgres"; }
+        public String jdbcUrl(String database) {
+            return "jdbc:postgresql://127.0.0.1:" + port + "/" + database + "?user=postgres";
+        }
 
         @Override
         public void close() {

@@ -96,8 +96,7 @@ class ServeCommandTest {
                         .isEqualTo("public|a|table|postgres\npublic|b_1|table|postgres\n");
                 assertThat(psql.apply("\\dt public.b*").success()).isEqualTo("public|b_1|table|postgres\n");
                 assertThat(psql.apply("\\dt ?").success()).isEqualTo("public|a|table|postgres\n");
-                
-                
+
                 assertThat(server.client(release, "psql")
                                 .env("PGPASSWORD", "wrong")
                                 .with("-Xwc", "")

@@ -1,65 +1,55 @@
 package dev.miniwal.spring;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
-import org.springframework.boot.autoconfigure.SpringBootApplication;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.transaction.annotation.Transactional;
-import org.springframework.transaction.annotation.Propagation;
-import org.springframework.test.context.jdbc.Sql;
-import org.springframework.test.annotation.Commit;
-import org.springframework.test.annotation.DirtiesContext;
-import org.junit.jupiter.api.RepeatedTest;
-import org.junit.jupiter.api.Nested;
-import org.springframework.data.jpa.repository.JpaRepository;
-import jakarta.persistence.Entity;
-import jakarta.persistence.Id;
-import jakarta.persistence.GeneratedValue;
-import org.springframework.context.annotation.Bean;
-import org.springframework.context.annotation.Configuration;
-import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
-import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import org.junit.platform.testkit.engine.EngineTestKit;
-import org.junit.platform.engine.discovery.DiscoverySelectors;
-import org.junit.platform.engine.TestExecutionResult;
+
+import dev.miniwal.testkit.junit.CrashTest;
 import dev.miniwal.testkit.junit.Machine;
 import dev.miniwal.testkit.junit.Promises;
-import dev.miniwal.testkit.junit.CrashTest;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.SpringBootConfiguration;
+import java.util.List;
+import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
+import org.springframework.transaction.annotation.Propagation;
+import org.springframework.transaction.annotation.Transactional;
 
 @AutoConfigureMiniwal
 @DataJpaTest(showSql = false)
 @Transactional(propagation = Propagation.NOT_SUPPORTED)
 class CrashesTest {
-@Autowired Notes notes;
+    @Autowired
+    Notes notes;
 
-@Test void thePoolGoesOnAfterAPowerCut(Machine machine) {
-notes.save(new Note("kept"));
+    @Test
+    void thePoolGoesOnAfterAPowerCut(Machine machine) {
+        notes.save(new Note("kept"));
 
-machine.cutPower();
-machine.recover();
+        machine.cutPower();
+        machine.recover();
 
-assertThat(notes.findAll()).extracting(note -> note.text).containsExactlyInAnyOrder("migrated", "kept");
-}
+        assertThat(notes.findAll()).extracting(note -> note.text).containsExactlyInAnyOrder("migrated", "kept");
+    }
 
-@RepeatedTest(2) void aTestMayLeaveItsMachineDown(Machine machine) {
-assertThat(notes.count()).isOne();
+    @RepeatedTest(2)
+    void aTestMayLeaveItsMachineDown(Machine machine) {
+        assertThat(notes.count()).isOne();
 
-machine.kill();
+        machine.kill();
 
-assertThatThrownBy(() -> notes.save(new Note("lost"))).isInstanceOf(RuntimeException.class);
-}
+        assertThatThrownBy(() -> notes.save(new Note("lost"))).isInstanceOf(RuntimeException.class);
+    }
 
-@CrashTest(check = "nothingPromisedIsLost") void save(Promises<String> promises) {
-for (String text : List.of("one", "two")) { promises.make(text, () -> notes.save(new Note(text))); }
-}
+    @CrashTest(check = "nothingPromisedIsLost")
+    void save(Promises<String> promises) {
+        for (String text : List.of("one", "two")) {
+            promises.make(text, () -> notes.save(new Note(text)));
+        }
+    }
 
-void nothingPromisedIsLost(Promises<String> promises) {
-assertThat(notes.findAll().stream().map(note -> note.text).filter(text -> !text.equals("migrated"))).containsAll(promises.made()).isSubsetOf(promises.attempted());
-}
+    void nothingPromisedIsLost(Promises<String> promises) {
+        assertThat(notes.findAll().stream().map(note -> note.text).filter(text -> !text.equals("migrated")))
+                .containsAll(promises.made())
+                .isSubsetOf(promises.attempted());
+    }
 }

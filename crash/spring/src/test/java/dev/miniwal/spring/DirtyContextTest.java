@@ -1,50 +1,39 @@
 package dev.miniwal.spring;
 
-import javax.sql.DataSource;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
-import org.springframework.boot.autoconfigure.SpringBootApplication;
-import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.transaction.annotation.Transactional;
-import org.springframework.transaction.annotation.Propagation;
-import org.springframework.test.context.jdbc.Sql;
-import org.springframework.test.annotation.Commit;
-import org.springframework.test.annotation.DirtiesContext;
+
+import dev.miniwal.testkit.junit.Machine;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.RepeatedTest;
-import org.junit.jupiter.api.Nested;
-import org.springframework.data.jpa.repository.JpaRepository;
-import jakarta.persistence.Entity;
-import jakarta.persistence.Id;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.ApplicationContext;
-import org.springframework.core.env.Environment;
-import jakarta.persistence.GeneratedValue;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
-import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
+import org.springframework.core.env.Environment;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
-import org.junit.platform.testkit.engine.EngineTestKit;
-import org.junit.platform.engine.discovery.DiscoverySelectors;
-import org.junit.platform.engine.TestExecutionResult;
-import dev.miniwal.testkit.junit.Machine;
-import dev.miniwal.testkit.junit.Promises;
-import dev.miniwal.testkit.junit.CrashTest;
-import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.test.annotation.DirtiesContext;
+import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
 
-@SpringJUnitConfig @AutoConfigureMiniwal @DirtiesContext(classMode = DirtiesContext.ClassMode.AFTER_EACH_TEST_METHOD)
+@SpringJUnitConfig
+@AutoConfigureMiniwal
+@DirtiesContext(classMode = DirtiesContext.ClassMode.AFTER_EACH_TEST_METHOD)
 class DirtyContextTest {
-@Configuration static class Beans {
-@Bean DataSource source(Environment properties) {
-DataSource source = new DriverManagerDataSource(properties.getRequiredProperty("spring.datasource.url"), "app", "");
-new JdbcTemplate(source).execute("create table t (n int)");
-return source;
-}
-}
+    @Configuration
+    static class Beans {
+        @Bean
+        DataSource source(Environment properties) {
+            DataSource source =
+                    new DriverManagerDataSource(properties.getRequiredProperty("spring.datasource.url"), "app", "");
+            new JdbcTemplate(source).execute("create table t (n int)");
+            return source;
+        }
+    }
 
-@RepeatedTest(2) void eachNewContextReachesItsTestsMachine(@Autowired ApplicationContext context, Machine machine) {
-new JdbcTemplate(context.getBean(DataSource.class)).update("insert into t values (1)");
+    @RepeatedTest(2)
+    void eachNewContextReachesItsTestsMachine(@Autowired ApplicationContext context, Machine machine) {
+        new JdbcTemplate(context.getBean(DataSource.class)).update("insert into t values (1)");
 
-assertThat(machine.database().connect().query("table t")).hasSize(1);
-}
+        assertThat(machine.database().connect().query("table t")).hasSize(1);
+    }
 }

@@ -18,6 +18,8 @@ public final class Loggers {
         return HAS_PROVIDER ? LoggerFactory.getLogger(owner) : NOPLogger.NOP_LOGGER;
     }
 
-/** Whether anything that is logged can be seen. */
-public static boolean hasProvider() { return HAS_PROVIDER; }
+    /** Whether anything that is logged can be seen. */
+    public static boolean hasProvider() {
+        return HAS_PROVIDER;
+    }
 }

@@ -55,7 +55,8 @@ class SqlPageTest {
 
     @Test
     void listsEveryFunctionAndNoOther() {
-        assertThat(Stream.of("Functions", "Functions of the log", "Functions of the catalogs").flatMap(this::namesInTable))
+        assertThat(Stream.of("Functions", "Functions of the log", "Functions of the catalogs")
+                        .flatMap(this::namesInTable))
                 .containsExactlyInAnyOrderElementsOf(Builtins.FUNCTIONS.names().stream()
                         .filter(name -> !Overloads.isOperator(name))
                         .toList());
@@ -63,7 +64,8 @@ class SqlPageTest {
 
     @Test
     void listsEveryViewAndNoOther() {
-        assertThat(Stream.of("Views", "Catalogs").flatMap(this::namesInTable)).containsExactlyInAnyOrderElementsOf(Builtins.VIEWS.names());
+        assertThat(Stream.of("Views", "Catalogs").flatMap(this::namesInTable))
+                .containsExactlyInAnyOrderElementsOf(Builtins.VIEWS.names());
     }
 
     @Test
@@ -98,10 +100,14 @@ class SqlPageTest {
         }
     }
 
-@Test void everyCatalogCanBeRead(@TempDir Path directory) {
-try (Database database = Database.open(directory); Connection connection = database.connect()) {
-connection.execute("create table t (id serial primary key, up int references t check (up > 0))");
-assertThat(namesInTable("Catalogs")).isNotEmpty().allSatisfy(name -> connection.query("select * from " + name));
-}
-}
+    @Test
+    void everyCatalogCanBeRead(@TempDir Path directory) {
+        try (Database database = Database.open(directory);
+                Connection connection = database.connect()) {
+            connection.execute("create table t (id serial primary key, up int references t check (up > 0))");
+            assertThat(namesInTable("Catalogs"))
+                    .isNotEmpty()
+                    .allSatisfy(name -> connection.query("select * from " + name));
+        }
+    }
 }

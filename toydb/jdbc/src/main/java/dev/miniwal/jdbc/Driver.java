@@ -1,17 +1,18 @@
 package dev.miniwal.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.miniwal.jdbc.spi.Location;
 import dev.miniwal.jdbc.spi.NamedDatabase;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
 import org.postgresql.PGProperty;
 
 /**
@@ -22,72 +23,92 @@ import org.postgresql.PGProperty;
  * {@linkplain #drop dropped} or the JVM ends. One in a directory is closed with its last connection.
  */
 public final class Driver implements java.sql.Driver {
-private static final String PREFIX = "jdbc:miniwal:";
-private static final org.postgresql.Driver POSTGRES = new org.postgresql.Driver();
+    private static final String PREFIX = "jdbc:miniwal:";
+    private static final org.postgresql.Driver POSTGRES = new org.postgresql.Driver();
 
-static {
-try {
-DriverManager.registerDriver(new Driver());
-} catch (SQLException e) {
-throw new ExceptionInInitializerError(e);
-}
-}
+    static {
+        try {
+            DriverManager.registerDriver(new Driver());
+        } catch (SQLException e) {
+            throw new ExceptionInInitializerError(e);
+        }
+    }
 
-/** {@link DriverManager} finds it by itself. */
-public Driver() {}
+    /** {@link DriverManager} finds it by itself. */
+    public Driver() {}
 
-/** Discards {@code jdbc:miniwal:mem:NAME} and breaks its connections. Returns whether there was such a database. */
-public static boolean drop(String name) {
-Optional<NamedDatabase> named = NamedDatabase.inMemory(name);
-named.ifPresent(NamedDatabase::end);
-return named.isPresent();
-}
+    /** Discards {@code jdbc:miniwal:mem:NAME} and breaks its connections. Returns whether there was such a database. */
+    public static boolean drop(String name) {
+        Optional<NamedDatabase> named = NamedDatabase.inMemory(name);
+        named.ifPresent(NamedDatabase::end);
+        return named.isPresent();
+    }
 
-@Override public boolean acceptsURL(String url) { return url.startsWith(PREFIX); }
+    @Override
+    public boolean acceptsURL(String url) {
+        return url.startsWith(PREFIX);
+    }
 
-@Override public @Nullable Connection connect(String url, @Nullable Properties given) throws SQLException {
-if (!acceptsURL(url)) {
-return null;
-}
-Properties properties = new Properties();
-if (given != null) {
-given.stringPropertyNames().forEach(name -> properties.setProperty(name, given.getProperty(name)));
-}
-Location location = locate(url);
-properties.putAll(location.keeping(Driver::isForPostgres).parameters());
-if (properties.getProperty("user", "").isEmpty()) {
-properties.setProperty("user", "miniwal");
-}
-properties.setProperty("sslmode", "disable");
-return POSTGRES.connect(postgresUrl(location), properties);
-}
+    @Override
+    public @Nullable Connection connect(String url, @Nullable Properties given) throws SQLException {
+        if (!acceptsURL(url)) {
+            return null;
+        }
+        Properties properties = new Properties();
+        if (given != null) {
+            given.stringPropertyNames().forEach(name -> properties.setProperty(name, given.getProperty(name)));
+        }
+        Location location = locate(url);
+        properties.putAll(location.keeping(Driver::isForPostgres).parameters());
+        if (properties.getProperty("user", "").isEmpty()) {
+            properties.setProperty("user", "miniwal");
+        }
+        properties.setProperty("sslmode", "disable");
+        return POSTGRES.connect(postgresUrl(location), properties);
+    }
 
-private static Location locate(String url) throws SQLException {
-try {
-return Location.parse(url.substring(PREFIX.length()));
-} catch (IllegalArgumentException e) {
-throw new SQLException("bad URL \"" + url + "\": " + e.getMessage(), "08001", e);
-}
-}
+    private static Location locate(String url) throws SQLException {
+        try {
+            return Location.parse(url.substring(PREFIX.length()));
+        } catch (IllegalArgumentException e) {
+            throw new SQLException("bad URL \"" + url + "\": " + e.getMessage(), "08001", e);
+        }
+    }
 
-private static boolean isForPostgres(String parameter) {
-return PGProperty.forName(parameter) != null;
-}
+    private static boolean isForPostgres(String parameter) {
+        return PGProperty.forName(parameter) != null;
+    }
 
-private static String postgresUrl(Location location) {
-return "jdbc:postgresql://localhost/miniwal?socketFactory=" + Sockets.class.getName() + "&socketFactoryArg="
-+ URLEncoder.encode(location.keeping(name -> !isForPostgres(name)).toString(), UTF_8);
-}
+    private static String postgresUrl(Location location) {
+        return "jdbc:postgresql://localhost/miniwal?socketFactory=" + Sockets.class.getName() + "&socketFactoryArg="
+                + URLEncoder.encode(
+                        location.keeping(name -> !isForPostgres(name)).toString(), UTF_8);
+    }
 
-@Override public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties given) throws SQLException {
-return acceptsURL(url) ? POSTGRES.getPropertyInfo(postgresUrl(locate(url)), given == null ? new Properties() : given) : new DriverPropertyInfo[0];
-}
+    @Override
+    public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties given) throws SQLException {
+        return acceptsURL(url)
+                ? POSTGRES.getPropertyInfo(postgresUrl(locate(url)), given == null ? new Properties() : given)
+                : new DriverPropertyInfo[0];
+    }
 
-@Override public int getMajorVersion() { return 0; }
+    @Override
+    public int getMajorVersion() {
+        return 0;
+    }
 
-@Override public int getMinorVersion() { return 1; }
+    @Override
+    public int getMinorVersion() {
+        return 1;
+    }
 
-@Override public boolean jdbcCompliant() { return false; }
+    @Override
+    public boolean jdbcCompliant() {
+        return false;
+    }
 
-@Override public Logger getParentLogger() { return POSTGRES.getParentLogger(); }
+    @Override
+    public Logger getParentLogger() {
+        return POSTGRES.getParentLogger();
+    }
 }

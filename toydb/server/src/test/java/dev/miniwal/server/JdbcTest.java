@@ -156,9 +156,17 @@ class JdbcTest extends WithServer {
     @Test
     void theCatalogsShowWhatTheTransactionSees() throws SQLException {
         statement.execute("begin; create table undone (a int)");
-        assertThat(connection.getMetaData().getTables(null, null, "undone", null).next()).isTrue();
+        assertThat(connection
+                        .getMetaData()
+                        .getTables(null, null, "undone", null)
+                        .next())
+                .isTrue();
         statement.execute("rollback");
-        assertThat(connection.getMetaData().getTables(null, null, "undone", null).next()).isFalse();
+        assertThat(connection
+                        .getMetaData()
+                        .getTables(null, null, "undone", null)
+                        .next())
+                .isFalse();
     }
 
     @Test

@@ -9,88 +9,83 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
-import org.springframework.context.ApplicationContext;
-import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.test.context.TestContext;
-import org.springframework.test.context.TestExecutionListener;
 import org.springframework.core.Ordered;
-import org.springframework.test.context.ContextCustomizer;
-import org.springframework.test.context.ContextCustomizerFactory;
-import org.springframework.test.context.ContextCustomizerFactories;
-import org.springframework.test.context.ContextConfigurationAttributes;
-import org.springframework.test.context.MergedContextConfiguration;
-import org.springframework.core.env.MapPropertySource;
-import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.beans.factory.support.DefaultSingletonBeanRegistry;
-import org.springframework.test.context.junit.jupiter.SpringExtension;
+import org.springframework.test.context.TestContext;
 import org.springframework.test.context.TestContextAnnotationUtils;
-import org.junit.jupiter.api.parallel.ResourceLock;
-import org.junit.jupiter.api.extension.BeforeAllCallback;
-import org.junit.jupiter.api.extension.ExecutionCondition;
-import org.junit.jupiter.api.extension.ConditionEvaluationResult;
-import java.sql.Connection;
-import java.sql.Statement;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.miniwal.server.Server;
-import java.lang.annotation.Target;
+import org.springframework.test.context.TestExecutionListener;
 import org.springframework.util.ClassUtils;
 
 /** Spring's side. It gives each test its machine, around the listeners that run SQL. */
 public final class ForkingListener implements TestExecutionListener, Ordered {
-/** After the listener that closes a dirty context before a test, and ahead of transactions and {@code @Sql}. */
-private static final int ORDER = 3100;
+    /** After the listener that closes a dirty context before a test, and ahead of transactions and {@code @Sql}. */
+    private static final int ORDER = 3100;
 
-private static final Set<Class<?>> SEEN = ConcurrentHashMap.newKeySet();
+    private static final Set<Class<?>> SEEN = ConcurrentHashMap.newKeySet();
 
-private record Running(ExtensionContext test, ContextDatabase database, SimDisk start) {}
+    private record Running(ExtensionContext test, ContextDatabase database, SimDisk start) {}
 
-private @Nullable Running running;
+    private @Nullable Running running;
 
-static boolean hasSeen(Class<?> testClass) { return SEEN.contains(testClass); }
+    static boolean hasSeen(Class<?> testClass) {
+        return SEEN.contains(testClass);
+    }
 
-@Override public int getOrder() { return ORDER; }
+    @Override
+    public int getOrder() {
+        return ORDER;
+    }
 
-@Override public void beforeTestClass(TestContext spring) {
-if (!isAnnotated(spring.getTestClass())) { return; }
-SEEN.add(spring.getTestClass());
-ContextDatabase database = databaseOf(spring);
-database.requireUsedBy(spring.getApplicationContext());
-// A nested class goes on from its outer one's @BeforeAll.
-if (!(ClassUtils.isInnerClass(spring.getTestClass()) && hasSeen(spring.getTestClass().getEnclosingClass()))) {
-database.beginClass();
-}
-}
+    @Override
+    public void beforeTestClass(TestContext spring) {
+        if (!isAnnotated(spring.getTestClass())) {
+            return;
+        }
+        SEEN.add(spring.getTestClass());
+        ContextDatabase database = databaseOf(spring);
+        database.requireUsedBy(spring.getApplicationContext());
+        // A nested class goes on from its outer one's @BeforeAll.
+        if (!(ClassUtils.isInnerClass(spring.getTestClass())
+                && hasSeen(spring.getTestClass().getEnclosingClass()))) {
+            database.beginClass();
+        }
+    }
 
-@Override public void beforeTestMethod(TestContext spring) {
-ExtensionContext test = ContextExtension.NEXT_TEST.get();
-ContextExtension.NEXT_TEST.remove();
-if (!hasSeen(spring.getTestClass()) || test == null) { return; }
-ContextDatabase database = databaseOf(spring);
-SimDisk start = database.handOver();
-running = new Running(test, database, start);
-// After @DirtiesContext it is another board than the class began with.
-Surroundings.setSwitchboard(test.getParent().orElseThrow(), database.board());
-Surroundings.setStartingDisk(test, start);
-Surroundings.machineLife(test).start(test);
-database.sequences().restore();
-}
+    @Override
+    public void beforeTestMethod(TestContext spring) {
+        ExtensionContext test = ContextExtension.NEXT_TEST.get();
+        ContextExtension.NEXT_TEST.remove();
+        if (!hasSeen(spring.getTestClass()) || test == null) {
+            return;
+        }
+        ContextDatabase database = databaseOf(spring);
+        SimDisk start = database.handOver();
+        running = new Running(test, database, start);
+        // After @DirtiesContext it is another board than the class began with.
+        Surroundings.setSwitchboard(test.getParent().orElseThrow(), database.board());
+        Surroundings.setStartingDisk(test, start);
+        Surroundings.machineLife(test).start(test);
+        database.sequences().restore();
+    }
 
-@Override public void afterTestMethod(TestContext spring) {
-Running ended = running;
-running = null;
-if (ended != null) {
-ended.database.sequences().remember();
-Surroundings.machineLife(ended.test).end(ended.test);
-ended.database.standBy(ended.start);
-}
-}
+    @Override
+    public void afterTestMethod(TestContext spring) {
+        Running ended = running;
+        running = null;
+        if (ended != null) {
+            ended.database.sequences().remember();
+            Surroundings.machineLife(ended.test).end(ended.test);
+            ended.database.standBy(ended.start);
+        }
+    }
 
-private static boolean isAnnotated(Class<?> testClass) {
-return AnnotationSupport.findRepeatableAnnotations(testClass, ExtendWith.class).stream().anyMatch(extensions -> List.of(extensions.value()).contains(ContextExtension.class))
-|| (TestContextAnnotationUtils.searchEnclosingClass(testClass) && isAnnotated(testClass.getEnclosingClass()));
-}
+    private static boolean isAnnotated(Class<?> testClass) {
+        return AnnotationSupport.findRepeatableAnnotations(testClass, ExtendWith.class).stream()
+                        .anyMatch(extensions -> List.of(extensions.value()).contains(ContextExtension.class))
+                || (TestContextAnnotationUtils.searchEnclosingClass(testClass)
+                        && isAnnotated(testClass.getEnclosingClass()));
+    }
 
-private static ContextDatabase databaseOf(TestContext spring) { return spring.getApplicationContext().getBean(ContextDatabase.class); }
+    private static ContextDatabase databaseOf(TestContext spring) {
+        return spring.getApplicationContext().getBean(ContextDatabase.class);
+    }
 }

@@ -1,8 +1,8 @@
 package dev.miniwal.testkit.junit;
 
-import dev.miniwal.jdbc.spi.NamedDatabase;
 import dev.miniwal.database.Database;
 import dev.miniwal.database.spi.StatementListener;
+import dev.miniwal.jdbc.spi.NamedDatabase;
 import dev.miniwal.server.Server;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Fault;
@@ -50,16 +50,17 @@ public final class Machine {
      *
      * @throws IllegalArgumentException if that name is not in use
      */
-public static Machine named(String name) {
-NamedDatabase named = NamedDatabase.inMemory(name).orElseThrow(() -> new IllegalArgumentException("nothing has connected to jdbc:miniwal:mem:" + name));
-return named.companion(Machine.class, () -> {
-Machine machine = new Machine(named.disk(), (directory, listener) -> named.open(), Optional.empty());
-machine.database = named.database();
-return machine;
-});
-}
+    public static Machine named(String name) {
+        NamedDatabase named = NamedDatabase.inMemory(name)
+                .orElseThrow(() -> new IllegalArgumentException("nothing has connected to jdbc:miniwal:mem:" + name));
+        return named.companion(Machine.class, () -> {
+            Machine machine = new Machine(named.disk(), (directory, listener) -> named.open(), Optional.empty());
+            machine.database = named.database();
+            return machine;
+        });
+    }
 
-/** The disk, for its trace and for faults more exact than those here. */
+    /** The disk, for its trace and for faults more exact than those here. */
     public SimDisk disk() {
         return disk;
     }

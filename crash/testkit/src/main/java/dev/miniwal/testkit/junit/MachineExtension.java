@@ -1,11 +1,11 @@
 package dev.miniwal.testkit.junit;
 
-import dev.miniwal.testkit.spi.extension.MachineLife;
-import dev.miniwal.testkit.spi.extension.Surroundings;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Operation;
 import dev.miniwal.testkit.spi.explain.Cut;
 import dev.miniwal.testkit.spi.explain.Explanation;
+import dev.miniwal.testkit.spi.extension.MachineLife;
+import dev.miniwal.testkit.spi.extension.Surroundings;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -20,7 +20,12 @@ import org.junit.platform.commons.support.AnnotationSupport;
 
 /** Makes a machine for each test, hands out its parts, and adds what it knows to a failure. */
 final class MachineExtension
-        implements MachineLife, BeforeAllCallback, BeforeEachCallback, ParameterResolver, AfterTestExecutionCallback, AfterEachCallback {
+        implements MachineLife,
+                BeforeAllCallback,
+                BeforeEachCallback,
+                ParameterResolver,
+                AfterTestExecutionCallback,
+                AfterEachCallback {
     private static final Namespace NAMESPACE = Namespace.create(MachineExtension.class);
 
     /** Rides on a failure as a suppressed exception, so that the failure keeps its type and its diff. */
@@ -37,11 +42,19 @@ final class MachineExtension
     }
 
     @Override
-    public void beforeAll(ExtensionContext testClass) { Surroundings.setMachineLife(testClass, this); }
+    public void beforeAll(ExtensionContext testClass) {
+        Surroundings.setMachineLife(testClass, this);
+    }
 
-@Override public void beforeEach(ExtensionContext test) { if (!Surroundings.areMachinesTakenOver(test)) { start(test); } }
+    @Override
+    public void beforeEach(ExtensionContext test) {
+        if (!Surroundings.areMachinesTakenOver(test)) {
+            start(test);
+        }
+    }
 
-@Override public void start(ExtensionContext test) {
+    @Override
+    public void start(ExtensionContext test) {
         test.getStore(NAMESPACE).put(Fixture.class, new Fixture(new Blueprint(test).newMachine()));
     }
 
@@ -66,9 +79,14 @@ final class MachineExtension
     }
 
     @Override
-    public void afterEach(ExtensionContext test) { if (!Surroundings.areMachinesTakenOver(test)) { end(test); } }
+    public void afterEach(ExtensionContext test) {
+        if (!Surroundings.areMachinesTakenOver(test)) {
+            end(test);
+        }
+    }
 
-@Override public void end(ExtensionContext test) {
+    @Override
+    public void end(ExtensionContext test) {
         Fixture fixture = fixtureOf(test);
         if (fixture != null) {
             fixture.machine().discard();

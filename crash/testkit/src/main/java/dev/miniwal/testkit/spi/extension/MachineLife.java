@@ -1,9 +1,10 @@
 package dev.miniwal.testkit.spi.extension;
 
 import org.junit.jupiter.api.extension.ExtensionContext;
+
 /** The start and the end of a test's machine, for an extension that needs them around callbacks of its own. */
 public interface MachineLife {
-void start(ExtensionContext test);
+    void start(ExtensionContext test);
 
-void end(ExtensionContext test);
+    void end(ExtensionContext test);
 }

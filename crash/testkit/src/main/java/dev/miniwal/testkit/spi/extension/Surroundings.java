@@ -36,13 +36,21 @@ public final class Surroundings {
                 : Optional.empty();
     }
 
-/** From now on the kit leaves it to the caller to start and end the machines of a class's tests. */
-public static void takeOverMachines(ExtensionContext testClass) { testClass.getStore(NAMESPACE).put(Boolean.class, Optional.of(true)); }
+    /** From now on the kit leaves it to the caller to start and end the machines of a class's tests. */
+    public static void takeOverMachines(ExtensionContext testClass) {
+        testClass.getStore(NAMESPACE).put(Boolean.class, Optional.of(true));
+    }
 
-public static boolean areMachinesTakenOver(ExtensionContext context) { return find(context, Boolean.class).isPresent(); }
+    public static boolean areMachinesTakenOver(ExtensionContext context) {
+        return find(context, Boolean.class).isPresent();
+    }
 
-/** The kit calls this before all the tests of a {@code @Simulated} class. */
-public static void setMachineLife(ExtensionContext testClass, MachineLife life) { testClass.getStore(NAMESPACE).put(MachineLife.class, Optional.of(life)); }
+    /** The kit calls this before all the tests of a {@code @Simulated} class. */
+    public static void setMachineLife(ExtensionContext testClass, MachineLife life) {
+        testClass.getStore(NAMESPACE).put(MachineLife.class, Optional.of(life));
+    }
 
-public static MachineLife machineLife(ExtensionContext context) { return find(context, MachineLife.class).orElseThrow(); }
+    public static MachineLife machineLife(ExtensionContext context) {
+        return find(context, MachineLife.class).orElseThrow();
+    }
 }

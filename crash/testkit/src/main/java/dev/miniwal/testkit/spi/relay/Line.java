@@ -1,6 +1,5 @@
 package dev.miniwal.testkit.spi.relay;
 
-import java.lang.annotation.Target;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -146,16 +145,22 @@ final class Line {
                 }
             }
         } catch (IOException ended) {
-            if (!session.wasDropped() && !outlives(server)) { hangUp(); } } }
+            if (!session.wasDropped() && !outlives(server)) {
+                hangUp();
+            }
+        }
+    }
 
-/** Whether the client need not hear that its session has ended. Its next message then opens another. */
-private boolean outlives(Switchboard.Target server) {
-synchronized (board) {
-boolean spared = board.sparesIdleClients() && !isBusy() && !inTransaction;
-if (spared) { drop(server); }
-return spared;
-}
-}
+    /** Whether the client need not hear that its session has ended. Its next message then opens another. */
+    private boolean outlives(Switchboard.Target server) {
+        synchronized (board) {
+            boolean spared = board.sparesIdleClients() && !isBusy() && !inTransaction;
+            if (spared) {
+                drop(server);
+            }
+            return spared;
+        }
+    }
 
     boolean isBusy() {
         return unanswered > 0 || unsynced;

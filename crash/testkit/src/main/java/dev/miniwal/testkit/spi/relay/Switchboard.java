@@ -30,7 +30,7 @@ public final class Switchboard implements AutoCloseable {
     private @Nullable ServerSocket listener;
     private @Nullable Target home;
     private @Nullable Hold hold;
-private boolean sparesIdleClients;
+    private boolean sparesIdleClients;
 
     /** A server, which need not start until its port is asked for. */
     static final class Target {
@@ -43,11 +43,15 @@ private boolean sparesIdleClients;
     }
 
     /** From now on a client that is idle when its server crashes keeps its connection, and goes on after recovery. */
-public synchronized void spareIdleClients() { sparesIdleClients = true; }
+    public synchronized void spareIdleClients() {
+        sparesIdleClients = true;
+    }
 
-synchronized boolean sparesIdleClients() { return sparesIdleClients; }
+    synchronized boolean sparesIdleClients() {
+        return sparesIdleClients;
+    }
 
-/** The URL for PostgreSQL's driver. */
+    /** The URL for PostgreSQL's driver. */
     public String jdbcUrl() {
         String host = InetAddress.getLoopbackAddress().getHostAddress();
         return "jdbc:postgresql://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + port() + "/miniwal";

@@ -69,21 +69,28 @@ public final class Binding {
 
     /** A default, a check or a part of an index as PostgreSQL would show it, with the names that things have now. */
     public static String deparse(Context context, Table table, StoredSql sql, boolean pretty) {
-return deparse(context, table, sql, null, pretty);
-}
+        return deparse(context, table, sql, null, pretty);
+    }
 
-/** A default, in which a bare literal is shown with its column's type. */
-public static String deparse(Context context, Table table, StoredSql sql, Type column) {
-return deparse(context, table, sql, column, false);
-}
+    /** A default, in which a bare literal is shown with its column's type. */
+    public static String deparse(Context context, Table table, StoredSql sql, Type column) {
+        return deparse(context, table, sql, column, false);
+    }
 
-private static String deparse(Context context, Table table, StoredSql sql, @Nullable Type column, boolean pretty) {
-Binding binding = new Binding(context, newTables(context), null);
-binding.typing.folds = false;
-Scalar bound = binding.stored(table, sql, 0);
-Scalar shown = column != null && bound instanceof Scalar.Untyped ? binding.within(sql, () -> binding.typing.require(bound, column.unmodified(), "DEFAULT", 0)) : bound;
-return new Deparser(slot -> Names.quoteIfNeeded(table.columns().get(slot).name()), subplan -> "", context.zone(), pretty).sql(shown);
-}
+    private static String deparse(Context context, Table table, StoredSql sql, @Nullable Type column, boolean pretty) {
+        Binding binding = new Binding(context, newTables(context), null);
+        binding.typing.folds = false;
+        Scalar bound = binding.stored(table, sql, 0);
+        Scalar shown = column != null && bound instanceof Scalar.Untyped
+                ? binding.within(sql, () -> binding.typing.require(bound, column.unmodified(), "DEFAULT", 0))
+                : bound;
+        return new Deparser(
+                        slot -> Names.quoteIfNeeded(table.columns().get(slot).name()),
+                        subplan -> "",
+                        context.zone(),
+                        pretty)
+                .sql(shown);
+    }
 
     public Context context() {
         return context;

@@ -171,11 +171,12 @@ public final class FromBinder {
                                 definition, index, first, sql -> binding.stored(definition, sql, first)))
                         .toList());
         tables.add(source);
-        return bound(
+        Bound named = bound(
                 source,
                 alias,
                 written.alias(),
                 binding.range(definition, alias, first).columns());
+        return new Bound(source, named.scope().hiding(RowIdentity.of(first + table.width())));
     }
 
     private Bound view(View view, NamedTable written) {

@@ -29,8 +29,12 @@ public final class Scope {
     /** A column. The origin is set if it is straight from a table or a view. */
     public record Variable(String name, Scalar value, Binding.@Nullable Origin origin) {}
 
-    /** A relation under its alias. With none, it answers to any. */
-    public record Range(@Nullable String alias, List<Variable> columns) {}
+    /** A relation under its alias. With none, it answers to any. The hidden columns are only found with that alias. */
+    public record Range(@Nullable String alias, List<Variable> columns, List<Variable> hidden) {
+        public Range(@Nullable String alias, List<Variable> columns) {
+            this(alias, columns, List.of());
+        }
+    }
 
     /** One query, or one {@code WITH}: what it defines, and what it has been found to read from outside. */
     static final class Level {
@@ -140,6 +144,23 @@ public final class Scope {
                         .columns;
     }
 
+    private List<Variable> hiddenOf(String table) {
+        return ranges.stream()
+                .filter(range -> table.equals(range.alias))
+                .flatMap(range -> range.hidden.stream())
+                .toList();
+    }
+
+    /** The scope of one relation, with a hidden column. */
+    Scope hiding(Variable column) {
+        return new Scope(
+                level,
+                ranges.stream()
+                        .map(range -> new Range(range.alias, range.columns, List.of(column)))
+                        .toList(),
+                columns);
+    }
+
     /** Returns null if a bare name is no column's, but a relation's. */
     @Nullable
     Variable resolve(Reference reference) {
@@ -149,6 +170,9 @@ public final class Scope {
                 scope != null;
                 scope = table == null ? scope.level.outer : null) {
             Variable found = only(scope.columnsOf(table), reference.column(), reference.position());
+            if (found == null && table != null) {
+                found = only(scope.hiddenOf(table), reference.column(), reference.position());
+            }
             if (found != null) {
                 reach(scope, found.value.reads());
                 return found;

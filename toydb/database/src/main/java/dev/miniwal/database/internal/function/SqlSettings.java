@@ -64,8 +64,9 @@ public final class SqlSettings {
             "How long one wait for a lock may take, or 0 for any time.");
     public static final Setting<String> SEARCH_PATH = Setting.string(
             "search_path", SESSION, "\"$user\", public", "The schemas in which a bare name is looked for.");
-    public static final Setting<String> ROLE = Setting.string("role", SESSION, "none", "The user's own name, or none. There is no other role.");
-public static final Setting<String> DATE_STYLE = Setting.string(
+    public static final Setting<String> ROLE =
+            Setting.string("role", SESSION, "none", "The user's own name, or none. There is no other role.");
+    public static final Setting<String> DATE_STYLE = Setting.string(
             "datestyle",
             SESSION,
             "ISO, MDY",
@@ -126,7 +127,10 @@ public static final Setting<String> DATE_STYLE = Setting.string(
                             TOTAL_WORK_MEM,
                             STATEMENT_TIMEOUT,
                             LOCK_TIMEOUT,
-                            SEARCH_PATH, ROLE, DATE_STYLE, CLIENT_ENCODING,
+                            SEARCH_PATH,
+                            ROLE,
+                            DATE_STYLE,
+                            CLIENT_ENCODING,
                             DEFAULT_ISOLATION,
                             ISOLATION_NOW,
                             TIME_ZONE,
@@ -226,10 +230,13 @@ public static final Setting<String> DATE_STYLE = Setting.string(
         };
     }
 
-/** Flyway sets the role back to its user's after each step. Any other role would promise limits that nothing keeps. */
-public static void checkRole(String setting, @Nullable String value, String user) {
-if (setting.equalsIgnoreCase(ROLE.name()) && value != null && !value.equals(ROLE.defaultValue()) && !value.equals(user)) {
-throw INVALID_PARAMETER_VALUE.error("role " + quote(value) + " does not exist");
-}
-}
+    /** Flyway sets the role back to its user's after each step. Any other role would promise limits that nothing keeps. */
+    public static void checkRole(String setting, @Nullable String value, String user) {
+        if (setting.equalsIgnoreCase(ROLE.name())
+                && value != null
+                && !value.equals(ROLE.defaultValue())
+                && !value.equals(user)) {
+            throw INVALID_PARAMETER_VALUE.error("role " + quote(value) + " does not exist");
+        }
+    }
 }

@@ -231,7 +231,7 @@ final class Backend implements Context, Supervisor {
 
     @Override
     public void setSetting(String name, @Nullable String value, boolean forTransaction) {
-SqlSettings.checkRole(name, value, user());
+        SqlSettings.checkRole(name, value, user());
         set(name, value, forTransaction ? Reach.TRANSACTION : Reach.SESSION);
     }
 

@@ -1,6 +1,5 @@
 package dev.miniwal.database.internal.session;
 
-import dev.miniwal.database.internal.pgcatalog.SystemCatalogs;
 import dev.miniwal.database.internal.ddl.Consistency;
 import dev.miniwal.database.internal.function.Aggregates;
 import dev.miniwal.database.internal.function.ArchiveFunctions;
@@ -21,6 +20,7 @@ import dev.miniwal.database.internal.function.Utilities;
 import dev.miniwal.database.internal.function.WalFunctions;
 import dev.miniwal.database.internal.function.WalInspection;
 import dev.miniwal.database.internal.function.WindowFunctions;
+import dev.miniwal.database.internal.pgcatalog.SystemCatalogs;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
@@ -63,7 +63,7 @@ public final class Builtins {
             SessionFunctions.define(FUNCTIONS);
             Consistency.define(FUNCTIONS);
         });
-GROUPS.add(() -> SystemCatalogs.define(FUNCTIONS, VIEWS));
+        GROUPS.add(() -> SystemCatalogs.define(FUNCTIONS, VIEWS));
     }
 
     private Builtins() {}

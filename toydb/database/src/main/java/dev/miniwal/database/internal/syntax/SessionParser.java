@@ -97,7 +97,7 @@ final class SessionParser {
     }
 
     Statement reset(Reach reach) {
-        
+
         return new SetSetting(
                 reach == Reach.SYSTEM ? "ALTER SYSTEM" : "RESET",
                 tokens.accept("all") ? null : settingName(),
@@ -136,9 +136,9 @@ final class SessionParser {
         if (!spelledOut && !tokens.accept("to")) {
             tokens.refuseAs("SET FROM CURRENT", "from");
             tokens.expect("=");
-} else if (name.equals("role") && !tokens.accept("to")) {
-tokens.accept("=");
-}
+        } else if (name.equals("role") && !tokens.accept("to")) {
+            tokens.accept("=");
+        }
         tokens.refuseAs("an interval as a time zone", "interval");
         if (tokens.accept("default") || (timeZone && tokens.accept("local"))) {
             return new SetSetting(tag, name, null, reach);

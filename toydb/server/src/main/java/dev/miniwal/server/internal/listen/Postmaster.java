@@ -22,8 +22,8 @@ import java.nio.channels.SocketChannel;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -50,8 +50,8 @@ public final class Postmaster {
 
     private final @Nullable ServerSocketChannel listener;
 
-/** Clients in this JVM, which come by no port. */
-private final Queue<Socket> offered = new ConcurrentLinkedQueue<>();
+    /** Clients in this JVM, which come by no port. */
+    private final Queue<Socket> offered = new ConcurrentLinkedQueue<>();
 
     /** Unlike a blocking accept, its wait can be ended without closing the socket. */
     private final Selector arrivals;
@@ -66,13 +66,16 @@ private final Queue<Socket> offered = new ConcurrentLinkedQueue<>();
     private Postmaster(@Nullable ServerSocketChannel listener, Admission admission) throws IOException {
         this.listener = listener;
         this.arrivals = Selector.open();
-        if (listener != null) {listener.configureBlocking(false).register(arrivals, SelectionKey.OP_ACCEPT);}
+        if (listener != null) {
+            listener.configureBlocking(false).register(arrivals, SelectionKey.OP_ACCEPT);
+        }
         this.admission = admission;
         this.thread = daemon("miniwal postmaster", this::run);
     }
 
     /** With no database, it tells each client to come back later. */
-    public static Postmaster start(@Nullable ServerSocketChannel listener, @Nullable Database database, @Nullable Scram password) {
+    public static Postmaster start(
+            @Nullable ServerSocketChannel listener, @Nullable Database database, @Nullable Scram password) {
         try {
             Postmaster postmaster = new Postmaster(listener, new Admission(database, password));
             postmaster.thread.start();
@@ -83,17 +86,17 @@ private final Queue<Socket> offered = new ConcurrentLinkedQueue<>();
     }
 
     /** Takes the server's end of a socket as if the listener had accepted it. It must not be called after {@link #stop}. */
-public void offer(Socket socket) {
-offered.add(socket);
-arrivals.wakeup();
-}
+    public void offer(Socket socket) {
+        offered.add(socket);
+        arrivals.wakeup();
+    }
 
-/** Ends every connection, and waits for their threads. It does not wait for ever for one that the engine holds. */
+    /** Ends every connection, and waits for their threads. It does not wait for ever for one that the engine holds. */
     public void stop() {
         stopping = true;
         Backend.quietly(arrivals);
         SCHEDULER.join(thread);
-offered.forEach(Backend::quietly);
+        offered.forEach(Backend::quietly);
     }
 
     private void run() {
@@ -118,8 +121,10 @@ offered.forEach(Backend::quietly);
     private void accept() {
         try {
             arrivals.select(ready -> {}, backends.isEmpty() ? NO_TIMEOUT : TICK_MILLIS);
-            while (!offered.isEmpty()) {welcome(offered.remove());}
-SocketChannel client = listener == null ? null : listener.accept();
+            while (!offered.isEmpty()) {
+                welcome(offered.remove());
+            }
+            SocketChannel client = listener == null ? null : listener.accept();
             if (client != null) {
                 welcome(client.socket());
             }

@@ -34,22 +34,22 @@ public final class Conversation {
     private final Inbox inbox;
     private final Replies replies;
     private final Leave leave;
-    
+
     private final Portals portals;
     private final ExtendedQuery extended;
-private final RefusalLog refusals = new RefusalLog();
+    private final RefusalLog refusals = new RefusalLog();
     private Map<String, String> reported = Map.of();
     /** After an error, the rest of a pipeline is dropped. */
     private boolean skipsToSync;
 
     private volatile boolean busy;
 
-    public Conversation(WireConnection connection,  Inbox inbox, Replies replies, Leave leave) {
+    public Conversation(WireConnection connection, Inbox inbox, Replies replies, Leave leave) {
         this.connection = connection;
         this.inbox = inbox;
         this.replies = replies;
         this.leave = leave;
-        
+
         this.portals = new Portals(connection, replies, new Copy(inbox, replies));
         this.extended = new ExtendedQuery(connection, portals, replies, refusals);
         connection.onNotice(replies::notice);
@@ -127,26 +127,25 @@ private final RefusalLog refusals = new RefusalLog();
         String sql = body.string();
         body.end();
         extended.forgetUnnamed();
-refusals.about(sql);
+        refusals.about(sql);
         List<PreparedStatement> script = connection.prepareScript(sql);
-            if (script.size() > 1) {
-                connection.beginImplicit();
-            }
-            String tag = null;
-            for (PreparedStatement statement : script) {
-                if (tag != null) {
-                    replies.complete(tag);
-                }
-                tag = portals.runAtOnce(statement);
-            }
-            // The last tag acknowledges the whole, so the commit comes first.
-            connection.endImplicit();
-            if (tag == null) {
-                replies.signal(Signal.EMPTY_QUERY);
-            } else {
+        if (script.size() > 1) {
+            connection.beginImplicit();
+        }
+        String tag = null;
+        for (PreparedStatement statement : script) {
+            if (tag != null) {
                 replies.complete(tag);
             }
-        
+            tag = portals.runAtOnce(statement);
+        }
+        // The last tag acknowledges the whole, so the commit comes first.
+        connection.endImplicit();
+        if (tag == null) {
+            replies.signal(Signal.EMPTY_QUERY);
+        } else {
+            replies.complete(tag);
+        }
     }
 
     /** An ERROR tells the client that its transaction is rolled back. What cannot promise that ends the connection. */
@@ -155,8 +154,8 @@ refusals.about(sql);
             throw new FatalException(error);
         }
         leave.check();
-refusals.note(error);
-connection.fail();
+        refusals.note(error);
+        connection.fail();
         connection.endImplicit();
         replies.error(error);
     }

@@ -1,14 +1,13 @@
 package dev.miniwal.server.internal.query;
 
-import dev.miniwal.database.spi.WireConnection;
 import static dev.miniwal.server.internal.wire.Condition.DUPLICATE_PREPARED_STATEMENT;
 import static dev.miniwal.server.internal.wire.Condition.INVALID_SQL_STATEMENT_NAME;
 import static dev.miniwal.server.internal.wire.Condition.PROTOCOL_VIOLATION;
 
+import dev.miniwal.database.spi.WireConnection;
 import dev.miniwal.database.spi.WireStatement;
 import dev.miniwal.database.sql.PreparedStatement;
 import dev.miniwal.database.sql.PreparedStatement.Kind;
-import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.server.internal.wire.Body;
 import dev.miniwal.server.internal.wire.Condition;
 import dev.miniwal.server.internal.wire.FatalException;
@@ -36,14 +35,14 @@ final class ExtendedQuery {
     private record Parsed(WireStatement statement, List<Integer> oids) {}
 
     private final WireConnection connection;
-private final RefusalLog refusals;
+    private final RefusalLog refusals;
     private final Portals portals;
     private final Replies replies;
     private final Map<String, Parsed> statements = new HashMap<>();
 
     ExtendedQuery(WireConnection connection, Portals portals, Replies replies, RefusalLog refusals) {
-this.connection = connection;
-this.refusals = refusals;
+        this.connection = connection;
+        this.refusals = refusals;
         this.portals = portals;
         this.replies = replies;
     }
@@ -62,7 +61,7 @@ this.refusals = refusals;
             throw DUPLICATE_PREPARED_STATEMENT.error("prepared statement \"" + name + "\" already exists");
         }
         refusals.about(sql);
-statements.put(name, prepare(sql, declared));
+        statements.put(name, prepare(sql, declared));
         replies.signal(Signal.PARSE_COMPLETE);
     }
 
@@ -88,7 +87,7 @@ statements.put(name, prepare(sql, declared));
         body.end();
 
         Parsed parsed = statement(statementName);
-refusals.about(parsed.statement.sql());
+        refusals.about(parsed.statement.sql());
         if (values.length != parsed.oids.size()) {
             throw PROTOCOL_VIOLATION.error("Bind gives " + values.length + " parameters, and prepared statement \""
                     + statementName + "\" takes " + parsed.oids.size());
@@ -143,7 +142,7 @@ refusals.about(parsed.statement.sql());
         int rowLimit = body.int32();
         body.end();
         refusals.about(portals.get(name).statement().sql());
-portals.execute(name, rowLimit > 0 ? rowLimit : Long.MAX_VALUE);
+        portals.execute(name, rowLimit > 0 ? rowLimit : Long.MAX_VALUE);
     }
 
     void close(Body body) throws FatalException {
