@@ -27,6 +27,7 @@
     <module>crash/spring</module>
     <module>crash/recorder</module>
     <module>teach/lab</module>
+    <module>teach/homework</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>tests</module>
@@ -119,6 +120,11 @@
       <dependency>
         <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-recorder</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
+        <artifactId>miniwal-homework</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

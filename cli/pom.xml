@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-homework</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
       <artifactId>miniwal-lab</artifactId>
     </dependency>
     <dependency>

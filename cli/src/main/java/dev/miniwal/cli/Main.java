@@ -14,6 +14,8 @@ import dev.miniwal.cli.internal.directory.SalvageCommand;
 import dev.miniwal.cli.internal.directory.VerifyCommand;
 import dev.miniwal.cli.internal.dump.DumpCommand;
 import dev.miniwal.cli.internal.experiment.ExperimentCommand;
+import dev.miniwal.cli.internal.homework.GradeCommand;
+import dev.miniwal.cli.internal.homework.HomeworkCommand;
 import dev.miniwal.cli.internal.serve.LabCommand;
 import dev.miniwal.cli.internal.serve.ServeCommand;
 import dev.miniwal.cli.internal.sql.SqlCommand;
@@ -48,6 +50,8 @@ public final class Main {
             ServeCommand.class,
             RunCommand.class,
             LabCommand.class,
+            HomeworkCommand.class,
+            GradeCommand.class,
             CrashTestCommand.class,
             RecordCommand.class,
             OperationsCommand.class,

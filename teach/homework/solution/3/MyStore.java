@@ -1,0 +1,35 @@
+package kv;
+
+import dev.miniwal.homework.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+
+/** A map in memory, and a log from which to make it again. */
+public final class MyStore implements Store {
+    private final Map<Integer, String> values = new HashMap<>();
+    private final Log log;
+
+    public MyStore(Path directory) throws IOException {
+        log = new Log(directory, payload -> values.putAll(Changes.decode(payload)));
+    }
+
+    @Override
+    public String get(int key) {
+        return values.get(key);
+    }
+
+    @Override
+    public void commit(Map<Integer, String> changes) throws IOException {
+        Store.check(changes);
+        log.append(Changes.encode(changes)); // One record has one checksum, so it is all there or not at all.
+        log.flush(); // Without it, a power cut takes a commit that has returned.
+        values.putAll(changes);
+    }
+
+    @Override
+    public void close() throws IOException {
+        log.close();
+    }
+}
