@@ -21,7 +21,7 @@
     <!-- It brings every other library module. -->
     <dependency>
       <groupId>dev.miniwal</groupId>
-      <artifactId>miniwal-testkit</artifactId>
+      <artifactId>miniwal-spring</artifactId>
     </dependency>
   </dependencies>
 

@@ -231,11 +231,12 @@ final class Backend implements Context, Supervisor {
 
     @Override
     public void setSetting(String name, @Nullable String value, boolean forTransaction) {
-        SqlSettings.checkRole(name, value, user());
+
         set(name, value, forTransaction ? Reach.TRANSACTION : Reach.SESSION);
     }
 
     void set(String name, @Nullable String value, Reach reach) {
+        SqlSettings.checkRole(name, value, user());
         String isolation = settings().get(SqlSettings.ISOLATION_NOW);
         settings.set(name, value, reach);
         if (!isolation.equals(settings().get(SqlSettings.ISOLATION_NOW))) {
