@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class Overloads {
     /** Calls that PostgreSQL has an overload for and miniwal has not. */
     private static final Pattern LEFT_OUT = Pattern.compile(
-            "(substr|substring|position|[blr]trim|string_agg|!?~~)\\[.*bytea.*|(random|length|age|date_trunc|regexp_replace|to_timestamp|timezone|log)\\[.*,.*|to_char\\[(?!time).*|substring\\[.*,.*,.*");
+            "(substr|substring|position|[blr]trim|string_agg|!?~~)\\[.*bytea.*|(random|unnest|length|age|date_trunc|regexp_replace|to_timestamp|timezone|log)\\[.*,.*|to_char\\[(?!time).*|substring\\[.*,.*,.*");
 
     record Request(String name, List<Type> types, List<String> names) {}
 
