@@ -53,9 +53,13 @@ class ConstraintRaceTest extends WithDatabase {
                     }
                     mine.execute(random.nextInt(8) == 0 ? "rollback" : "commit");
                     if (seed == 0 && i % 10 == 0) {
-                        mine.execute(i % 20 == 0 ? "create index if not exists i on child (owner)" : "drop index if exists i");
+                        mine.execute(
+                                i % 20 == 0
+                                        ? "create index if not exists i on child (owner)"
+                                        : "drop index if exists i");
                     }
-                    assertThat(mine.query("select from child where owner not in (select id from parent union select -1)"))
+                    assertThat(mine.query(
+                                    "select from child where owner not in (select id from parent union select -1)"))
                             .isEmpty();
                 } catch (SqlException e) {
                     assertThat(e.sqlState()).as(e.getMessage()).isIn("23503", "23505", "40001", "40P01");

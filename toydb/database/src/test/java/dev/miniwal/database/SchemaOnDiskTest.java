@@ -2,7 +2,7 @@ package dev.miniwal.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.miniwal.database.spi.IndexCheck;
+import dev.miniwal.database.spi.check.IndexCheck;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.storage.spi.StorageCheck;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import dev.miniwal.cli.internal.DirectoryOption;
 import dev.miniwal.cli.internal.Progress;
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.Subcommand;
-import dev.miniwal.database.spi.IndexCheck;
+import dev.miniwal.database.spi.check.IndexCheck;
 import dev.miniwal.engine.DataDirectory.LogReport;
 import dev.miniwal.storage.spi.StorageCheck;
 import picocli.CommandLine.Command;

@@ -1,4 +1,4 @@
-package dev.miniwal.database.spi;
+package dev.miniwal.database.spi.check;
 
 import dev.miniwal.database.internal.ddl.Consistency;
 import dev.miniwal.database.internal.session.Offline;
