@@ -20,6 +20,7 @@
     <module>archive</module>
     <module>engine</module>
     <module>toydb/storage</module>
+        <module>toydb/replication</module>
     <module>toydb/database</module>
     <module>toydb/server</module>
     <module>toydb/jdbc</module>
@@ -84,7 +85,18 @@
       </dependency>
       <dependency>
         <groupId>dev.miniwal</groupId>
+                <artifactId>miniwal-replication</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.ongres.scram</groupId>
+        <artifactId>scram-common</artifactId>
+        <version>3.4</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-engine</artifactId>
+
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,7 +19,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.miniwal</groupId>
-      <artifactId>miniwal-storage</artifactId>
+            <artifactId>miniwal-storage</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.miniwal</groupId>
+      <artifactId>miniwal-replication</artifactId>
+
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>

@@ -24,7 +24,7 @@
     <dependency>
       <groupId>com.ongres.scram</groupId>
       <artifactId>scram-common</artifactId>
-      <version>3.4</version>
+      
     </dependency>
     <!-- Behind Server.dataSource(). -->
     <dependency>

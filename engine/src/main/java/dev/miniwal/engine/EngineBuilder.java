@@ -11,6 +11,8 @@ import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.spi.StateFactory;
 import dev.miniwal.engine.spi.directory.DataFiles;
+import dev.miniwal.engine.spi.standby.HotState;
+import dev.miniwal.engine.spi.standby.Replicator;
 import dev.miniwal.engine.state.Decoder;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.engine.state.Encoder;
@@ -45,6 +47,8 @@ public final class EngineBuilder {
     private LogLayout layout = new LogLayout(LogLayout.DEFAULT_SEGMENT_SIZE);
     private @Nullable Snapshot snapshot;
     private @Nullable StateFactory state;
+    private Replicator replicator = new Replicator() {};
+    private HotState hotState = behindNanos -> {};
 
     EngineBuilder(Path directory) {
         this.directory = directory;
@@ -119,6 +123,18 @@ public final class EngineBuilder {
         return this;
     }
 
+    /** For miniwal's own modules, and no part of the API. */
+    public EngineBuilder replicator(Replicator own) {
+        replicator = own;
+        return this;
+    }
+
+    /** For miniwal's own modules, and no part of the API. */
+    public EngineBuilder hotState(HotState own) {
+        hotState = own;
+        return this;
+    }
+
     /**
      * Makes the directory, which must be missing or empty, without starting an engine on it.
      *
@@ -165,6 +181,8 @@ public final class EngineBuilder {
                 List.copyOf(declared),
                 new LinkedHashMap<>(overrides),
                 List.copyOf(listeners),
-                chosen);
+                chosen,
+                replicator,
+                hotState);
     }
 }

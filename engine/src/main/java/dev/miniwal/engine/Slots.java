@@ -9,7 +9,6 @@ import dev.miniwal.engine.settings.ArchiveSettings;
 import dev.miniwal.wal.Lsn;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * The replication slots of a running {@link Engine}. A slot keeps the log from a position on, across restarts, until it
@@ -37,14 +36,14 @@ public final class Slots {
      * @param reserve whether it keeps the log at once, from the latest redo point, and not only once it is followed
      */
     public SlotStatus create(String name, boolean reserve) {
-        engine.requirePrimary();
         int limit = engine.directory().settings().get().get(ArchiveSettings.MAX_REPLICATION_SLOTS);
-        return explain(table.create(name, limit, () -> reserve ? reserved(name) : new Slot(name, 0, false)));
+        return explain(
+                table.create(name, limit, false, () -> reserve ? engine.reservedSlot(name) : new Slot(name, 0, false)));
     }
 
     /** Lets go of the log before a position, or before the flush position if that is lower, and returns which. */
     public Lsn advance(String name, Lsn upTo) {
-        long flushedLsn = engine.primary().log().flushedLsn();
+        long flushedLsn = engine.role().durableLsn();
         return new Lsn(table.advance(
                         name,
                         Collections.min(List.of(upTo, new Lsn(flushedLsn))).value())
@@ -58,7 +57,7 @@ public final class Slots {
     /** Starts to read from the slot's position. A slot has one reader at a time. */
     public SlotReader follow(String name) {
         engine.requirePrimary();
-        return new SlotReader(engine, table.follow(name, () -> reserved(name)));
+        return new SlotReader(engine, table.follow(name, () -> engine.reservedSlot(name)));
     }
 
     /**
@@ -78,17 +77,6 @@ public final class Slots {
                     "cannot give whole transactions, as it was moved by position; make another");
         }
         return new CommitReader(records, engine.host().scheduler(), table, slot, engine.ids());
-    }
-
-    /** The control file's redo point is durable, and still there: no checkpoint removes what lies past it. */
-    private Slot reserved(String name) {
-        long redoLsn = engine.directory().control().data().redoLsn();
-        return new Slot(
-                name,
-                redoLsn,
-                false,
-                Optional.of(new Slot.Commits(
-                        engine.ids().next(), engine.primary().log().flushedLsn())));
     }
 
     private SlotStatus explain(Slot slot) {

@@ -53,8 +53,7 @@ class StandbyTest extends OnArchive {
                 engine.segments()::preallocate,
                 engine.segments()::switchNow,
                 engine::flushLsn,
-                engine.newTransaction()::id,
-                () -> engine.slots().create("s", true))) {
+                engine.newTransaction()::id)) {
             assertThatThrownBy(write::run).isInstanceOf(RecoveryInProgressException.class);
         }
     }

@@ -42,7 +42,13 @@ public enum Safeguard {
     /** Before state is written, a file says how far the log is flushed, so that damage cannot pass for a torn tail. */
     STATE_WITNESS,
     /** A salvage closes every table that is ahead of its cut, and gives out no number that the lost log may have used. */
-    SALVAGE_QUARANTINE;
+    SALVAGE_QUARANTINE,
+
+    /** A primary sends only flushed log, so that no standby holds what a crash of the primary takes back. */
+    SEND_ONLY_FLUSHED,
+
+    /** A standby syncs the log that it has received before it reports it as flushed. */
+    SYNC_BEFORE_REPLY;
 
     /** The name that the setting uses. */
     @Override

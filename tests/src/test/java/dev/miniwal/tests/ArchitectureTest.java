@@ -22,16 +22,16 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
     /** Each module, and those that it may use. It may also use whatever they may. */
     private static final Map<String, List<String>> ARROWS = Map.ofEntries(
-            Map.entry("cli", List.of("lab", "recorder", "homework", "replication")),
+            Map.entry("cli", List.of("lab", "recorder", "homework")),
             Map.entry("lab", List.of("testkit")),
             Map.entry("homework", List.of("testkit")),
             Map.entry("spring", List.of("testkit")),
-            Map.entry("testkit", List.of("jdbc", "replication")),
+            Map.entry("testkit", List.of("jdbc")),
             Map.entry("jdbc", List.of("server", "simdisk")),
-            Map.entry("replication", List.of("server")),
+            Map.entry("replication", List.of("engine")),
             Map.entry("recorder", List.of("simdisk")),
             Map.entry("server", List.of("database")),
-            Map.entry("database", List.of("storage")),
+            Map.entry("database", List.of("storage", "replication")),
             Map.entry("storage", List.of("engine")),
             Map.entry("engine", List.of("archive")),
             Map.entry("archive", List.of("recovery")),

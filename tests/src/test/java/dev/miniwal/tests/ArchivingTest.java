@@ -8,8 +8,6 @@ import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.SqlException;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -31,12 +29,6 @@ class ArchivingTest {
                 .split("```")[0];
     }
 
-    private static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
-    }
-
     @Test
     void theManualsStoryRunsAndPgWaldumpReadsEachTimeline() throws IOException {
         Postgres postgres = Postgres.release(18);
@@ -51,7 +43,7 @@ class ArchivingTest {
                 .env("JAR", Miniwal.jarFile().toString())
                 .env("PATH", postgres.bin() + ":" + System.getenv("PATH"))
                 .env("PGHOST", "127.0.0.1")
-                .env("PGPORT", String.valueOf(freePort()))
+                .env("PGPORT", String.valueOf(Postgres.freePort()))
                 .run()
                 .success();
 
@@ -83,14 +75,16 @@ class ArchivingTest {
     }
 
     @Test
-    void aStandbyAnswersTheRecoveryFunctionsAndItsTablesOnlyOncePromoted() throws IOException {
+    void aStandbyThatIsNotHotAnswersTheRecoveryFunctionsAndItsTablesOnlyOncePromoted() throws IOException {
         Path primary = Miniwal.init(home.resolve("primary"));
         Files.writeString(primary.resolve("miniwal.conf"), "archive_mode on\narchive_directory '../archive'");
         Miniwal.sql(primary, "create table t (n int)");
         Files.createFile(Directories.copy(primary, home.resolve("standby")).resolve("standby.signal"));
         Miniwal.sql(primary, "insert into t values (7)");
 
-        try (Database standby = Database.open(home.resolve("standby"));
+        try (Database standby = Database.builder(home.resolve("standby"))
+                        .set("hot_standby", "off")
+                        .open();
                 Connection connection = standby.connect()) {
             assertThat(connection
                             .query(

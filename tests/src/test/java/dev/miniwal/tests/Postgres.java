@@ -86,6 +86,12 @@ public final class Postgres {
                 && Program.of(server, "--version").run().out().matches("(?s).*\\) " + major + "\\D.*");
     }
 
+    static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
     private static Program plain(Program program) {
         return program.env("LC_ALL", "C").env("TZ", "UTC");
     }
@@ -168,12 +174,6 @@ public final class Postgres {
                 return users.lookupPrincipalByName("postgres");
             } catch (UserPrincipalNotFoundException e) {
                 return users.lookupPrincipalByName("nobody");
-            }
-        }
-
-        private static int freePort() throws IOException {
-            try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-                return socket.getLocalPort();
             }
         }
     }

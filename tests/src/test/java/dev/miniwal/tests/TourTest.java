@@ -103,7 +103,10 @@ class TourTest {
                 .allSatisfy(excerpt -> assertThat(Files.readAllLines(PAGE.resolveSibling(excerpt.group(1))).stream()
                                 .map(String::strip))
                         .as(excerpt.group(1))
-                        .containsSubsequence(
-                                excerpt.group(2).lines().map(String::strip).toList()));
+                        .containsSubsequence(excerpt.group(2)
+                                .lines()
+                                .map(String::strip)
+                                .filter(line -> !line.equals("// ..."))
+                                .toList()));
     }
 }

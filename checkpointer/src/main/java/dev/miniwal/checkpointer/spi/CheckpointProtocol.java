@@ -1,9 +1,9 @@
 package dev.miniwal.checkpointer.spi;
 
 import dev.miniwal.checkpointer.spi.ControlData.Recorded;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.host.spi.Instruments;
-import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.Preallocation;
@@ -18,7 +18,6 @@ import dev.miniwal.wal.spi.write.Log;
 import dev.miniwal.wal.spi.write.RecordAssembler;
 import java.time.InstantSource;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
 
 /**
  * Takes a checkpoint. Without checkpoints, recovery would have to replay the log from its very start, and no segment
@@ -38,7 +37,7 @@ import org.slf4j.Logger;
  * one state.
  */
 public final class CheckpointProtocol {
-    private static final Logger LOG = Loggers.of(CheckpointProtocol.class);
+    private static final EventLog LOG = EventLog.of(CheckpointProtocol.class);
 
     private final Scheduler scheduler;
     private final InstantSource clock;

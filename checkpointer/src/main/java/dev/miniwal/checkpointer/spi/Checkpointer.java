@@ -1,9 +1,9 @@
 package dev.miniwal.checkpointer.spi;
 
 import dev.miniwal.host.spi.BackgroundAgent;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.host.spi.Instruments;
-import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.WalException;
@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * The agent that takes a checkpoint when one is due by time or by volume, or is asked for. It spreads the writes out,
@@ -26,7 +25,7 @@ import org.slf4j.Logger;
  * others, which the state does for itself here.
  */
 public final class Checkpointer extends BackgroundAgent implements WriteObserver {
-    private static final Logger LOG = Loggers.of(Checkpointer.class);
+    private static final EventLog LOG = EventLog.of(Checkpointer.class);
     private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     /** The next checkpoint to begin, shared by all who wait for it. */

@@ -2,8 +2,8 @@ package dev.miniwal.checkpointer.spi;
 
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Instruments;
-import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.spi.format.LogLayout;
@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
 
 /**
  * The last step of a checkpoint: it clears away the segments that nothing keeps. As many as will soon be needed are
@@ -24,7 +23,7 @@ import org.slf4j.Logger;
  * batch needs one sync in all, because the rename frontier guards the writer against the new names until then.
  */
 public final class OldSegmentRemoval {
-    private static final Logger LOG = Loggers.of(OldSegmentRemoval.class);
+    private static final EventLog LOG = EventLog.of(OldSegmentRemoval.class);
 
     /** What was done, for the checkpoint's log line. */
     public record Cleared(int removed, int recycled, long distance, long estimate) {}

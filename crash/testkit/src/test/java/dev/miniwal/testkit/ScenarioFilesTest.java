@@ -28,6 +28,11 @@ class ScenarioFilesTest {
         return Scenario.testsIn(ROOT.resolve("scenarios"));
     }
 
+    @TestFactory
+    List<DynamicTest> everyStoryOfPostgresqlsRecoverySuiteEndsAsItDoesThere() throws IOException {
+        return Scenario.testsIn(ROOT.resolve("scenarios/postgresql"));
+    }
+
     /** These are the files of the first release. Never edit them: every later one must play them as they are. */
     @TestFactory
     List<DynamicTest> everyReleasedScenarioPasses() throws IOException {
@@ -41,7 +46,7 @@ class ScenarioFilesTest {
         String off = "set disable_safeguards = " + safeguard;
         List<String> mended = new ArrayList<>();
         try (Stream<Path> files = Files.list(ROOT.resolve("scenarios"))) {
-            for (Path file : files.toList()) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
                 String text = Files.readString(file);
                 if (text.contains(off)) {
                     mended.add(text.replace(off, "set disable_safeguards = ''"));

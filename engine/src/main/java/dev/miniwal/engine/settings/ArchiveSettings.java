@@ -85,7 +85,16 @@ public final class ArchiveSettings {
             Unit.MILLISECONDS,
             1,
             MAX_VALUE,
-            "Pause before a standby looks in the archive again.");
+            "Pause before a standby tries its archive and its primary again.");
+
+    public static final Setting<Duration> RECOVERY_MIN_APPLY_DELAY = Setting.time(
+            "recovery_min_apply_delay",
+            RELOAD,
+            "0",
+            Unit.MILLISECONDS,
+            0,
+            MAX_VALUE,
+            "How old a commit must be before a standby replays it.");
 
     public static final Setting<Optional<String>> RECOVERY_TARGET = Setting.of(
             "recovery_target",
@@ -148,6 +157,7 @@ public final class ArchiveSettings {
             MAX_SLOT_WAL_KEEP_SIZE,
             RESTORE_COMMAND,
             WAL_RETRIEVE_RETRY_INTERVAL,
+            RECOVERY_MIN_APPLY_DELAY,
             RECOVERY_TARGET,
             RECOVERY_TARGET_NAME,
             RECOVERY_TARGET_TIME,

@@ -6,8 +6,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +73,17 @@ public final class Setting<T> {
 
     static <T> Setting<T> of(String name, Context context, Notation<T> notation, String initial, String description) {
         return new Setting<>(name, context, notation, notation.parse().apply(initial), description, false);
+    }
+
+    /**
+     * Text with a form of its own, which is empty for none.
+     *
+     * @param parse throws {@link IllegalArgumentException} at text that is wrong; the value's {@code toString} gives it back
+     * @param hint says how to write it, in whole sentences
+     */
+    public static <T> Setting<Optional<T>> parsed(
+            String name, Context context, Function<String, T> parse, String hint, String description) {
+        return of(name, context, Notation.optional(parse, hint), "", description);
     }
 
     public static Setting<Boolean> bool(String name, Context context, boolean initial, String description) {

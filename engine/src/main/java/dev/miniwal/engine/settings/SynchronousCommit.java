@@ -1,6 +1,8 @@
 package dev.miniwal.engine.settings;
 
-/** What a commit waits for. There are no standbys, so every level but {@link #OFF} waits for the local flush alone. */
+/**
+ * What a commit waits for. Every level but {@link #OFF} waits for the local flush. With {@code synchronous_standby_names}, the other three then wait until a standby has written, flushed ({@link #ON}) or replayed it.
+ */
 public enum SynchronousCommit {
     LOCAL,
     REMOTE_WRITE,

@@ -29,7 +29,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * The one door to the file system. Writing, syncing a file and syncing its directory are separate calls, and each
@@ -54,7 +53,7 @@ public final class Disk {
     /** What {@link #replace} adds to a file's name while it writes. A crash can leave such a file. */
     public static final String TEMPORARY_SUFFIX = ".tmp";
 
-    private static final Logger LOG = Loggers.of(Disk.class);
+    private static final EventLog LOG = EventLog.of(Disk.class);
     private static final AtomicBoolean TOLD_OF_WINDOWS = new AtomicBoolean();
     private static final int TRIES_WHILE_SHARED = 100;
     private static final long SHARED_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);

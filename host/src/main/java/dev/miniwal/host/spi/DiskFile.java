@@ -7,11 +7,10 @@ import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import org.slf4j.Logger;
 
 /** An open file, under the rules of its {@link Disk}. Many threads may use it at once. */
 public final class DiskFile implements AutoCloseable {
-    private static final Logger LOG = Loggers.of(DiskFile.class);
+    private static final EventLog LOG = EventLog.of(DiskFile.class);
 
     private final Disk disk;
     private final Path path;

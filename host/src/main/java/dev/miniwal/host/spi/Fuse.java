@@ -7,14 +7,13 @@ import dev.miniwal.wal.host.Scheduler;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * Whether an engine still runs. The fuse blows once, when the engine closes, is abandoned or panics. From then on every
  * file operation and every {@link WaitQueue} fails, so that all its threads unwind and none changes the disk.
  */
 public final class Fuse {
-    private static final Logger LOG = Loggers.of(Fuse.class);
+    private static final EventLog LOG = EventLog.of(Fuse.class);
 
     private final Scheduler scheduler;
     private final WalListener listener;

@@ -13,11 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import org.slf4j.Logger;
 
 /** The actions attached to one engine's {@link InjectionPoint}s. Safe for any thread. */
 final class InjectionPointTable implements InjectionPoints {
-    private static final Logger LOG = Loggers.of(InjectionPointTable.class);
+    private static final EventLog LOG = EventLog.of(InjectionPointTable.class);
 
     private static final class Attachment {
         final Action action;

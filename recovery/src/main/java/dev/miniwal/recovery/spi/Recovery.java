@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.miniwal.checkpointer.spi.ControlData;
 import dev.miniwal.checkpointer.spi.ControlFile;
 import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Instruments;
-import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.Safeguard;
@@ -18,7 +18,6 @@ import dev.miniwal.wal.spi.read.LogReader;
 import dev.miniwal.wal.spi.read.SegmentSource;
 import dev.miniwal.wal.spi.segment.SegmentDirectory;
 import java.nio.file.Path;
-import org.slf4j.Logger;
 
 /**
  * Brings a directory and its state to the end of the log. The state is as the last checkpoint saved it, so recovery
@@ -38,7 +37,7 @@ public final class Recovery {
      */
     public record Outcome(SegmentDirectory directory, LogEnd resumeAt, long nextXid, boolean replayed) {}
 
-    private static final Logger LOG = Loggers.of(Recovery.class);
+    private static final EventLog LOG = EventLog.of(Recovery.class);
 
     private final Disk disk;
     private final Scheduler scheduler;

@@ -11,6 +11,10 @@ import dev.miniwal.engine.EngineBuilder;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.replication.spi.Replication;
+import dev.miniwal.replication.spi.link.Dialer;
+import dev.miniwal.replication.spi.link.TcpDialer;
+import dev.miniwal.replication.spi.status.ReplicationSettings;
 import dev.miniwal.storage.spi.Storage;
 import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.WalListener;
@@ -21,11 +25,13 @@ import java.util.List;
 /** An open data directory. Any thread may use it, and many can be open in one JVM. */
 public final class Database implements AutoCloseable {
     private final Storage storage;
+    private final Replication replication;
     private final Shared shared;
 
-    private Database(Storage storage) {
+    private Database(Storage storage, Replication replication) {
+        this.replication = replication;
         this.storage = storage;
-        this.shared = new Shared(storage);
+        this.shared = new Shared(storage, replication);
         shared.dropTemporaries();
     }
 
@@ -57,6 +63,11 @@ public final class Database implements AutoCloseable {
         return storage.engine();
     }
 
+    /** For miniwal's own modules. Like the type that it returns, it is no part of the API. */
+    public Replication replication() {
+        return replication;
+    }
+
     /** Lets go as a killed process would, writing nothing more. The directory can then be opened again. */
     public void abandon() {
         storage.engine().abandon();
@@ -74,9 +85,13 @@ public final class Database implements AutoCloseable {
     /** How to open a database. Not thread-safe. */
     public static final class Builder {
         private final EngineBuilder engine;
+        private Dialer dialer = new TcpDialer();
 
         private Builder(Path directory) {
-            engine = Engine.builder(directory).declare(SqlSettings.ALL).declare(ServerSettings.ALL);
+            engine = Engine.builder(directory)
+                    .declare(SqlSettings.ALL)
+                    .declare(ServerSettings.ALL)
+                    .declare(ReplicationSettings.ALL);
         }
 
         /** Gives a setting a value that wins over the directory's files. */
@@ -109,6 +124,12 @@ public final class Database implements AutoCloseable {
             return this;
         }
 
+        /** For miniwal's own modules, and no part of the API. */
+        public Builder dialer(Dialer own) {
+            dialer = own;
+            return this;
+        }
+
         /**
          * Makes the directory, which must be missing or empty, without opening it.
          *
@@ -125,7 +146,8 @@ public final class Database implements AutoCloseable {
          * @throws WalException if the directory is in use, damaged or someone else's, or the disk fails
          */
         public Database open() {
-            Storage opened = Storage.open(engine);
+            Replication replication = new Replication(dialer);
+            Storage opened = Storage.open(engine.replicator(replication));
             Settings settings = opened.engine().settings();
             for (Setting<String> setting : SqlSettings.withGrammar()) {
                 try {
@@ -138,7 +160,7 @@ public final class Database implements AutoCloseable {
                             null);
                 }
             }
-            return new Database(opened);
+            return new Database(opened, replication);
         }
     }
 }

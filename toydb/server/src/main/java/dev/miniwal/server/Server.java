@@ -94,13 +94,18 @@ public final class Server implements AutoCloseable {
 
     /** Frees the port and ends every connection, rolling back what is not committed. It may be called again. */
     @Override
-    public synchronized void close() {
+    public void close() {
+        closeWith(() -> {});
+    }
+
+    /** Closes, and runs {@code last} when only the standbys are left. If that closes the database, they get the end of its log. */
+    public synchronized void closeWith(Runnable last) {
         try {
             listener.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
-            postmaster.stop();
+            postmaster.stop(last);
         }
     }
 

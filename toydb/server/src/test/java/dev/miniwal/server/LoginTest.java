@@ -54,7 +54,7 @@ class LoginTest extends WithServer {
                 .contains("application_name=two words", "TimeZone=Asia/Tokyo");
         assertThat(stranger().login("options", "-x")).endsWith("FATAL 42601 | (closed)");
         assertThat(stranger().login("no_such_setting", "1")).endsWith("FATAL 42704 | (closed)");
-        assertThat(stranger().login("replication", "true")).endsWith("FATAL 0A000 | (closed)");
+        assertThat(stranger().login("replication", "database")).endsWith("FATAL 0A000 | (closed)");
     }
 
     @Test

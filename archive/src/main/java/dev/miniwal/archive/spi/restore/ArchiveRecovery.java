@@ -9,8 +9,9 @@ import dev.miniwal.checkpointer.spi.ControlData;
 import dev.miniwal.checkpointer.spi.ControlData.MinRecoveryPoint;
 import dev.miniwal.checkpointer.spi.ControlFile;
 import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.EventLog;
+import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.host.spi.Instruments;
-import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.recovery.spi.RecordSource;
 import dev.miniwal.recovery.spi.Recovery;
 import dev.miniwal.recovery.spi.Redo;
@@ -20,15 +21,19 @@ import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Scheduler;
 import dev.miniwal.wal.spi.commit.TransactionIds;
 import dev.miniwal.wal.spi.format.CheckpointPayload;
+import dev.miniwal.wal.spi.format.LogLayout;
 import dev.miniwal.wal.spi.format.RecordKind;
 import dev.miniwal.wal.spi.read.LogEnd;
+import dev.miniwal.wal.spi.segment.FillMethod;
 import dev.miniwal.wal.spi.segment.SegmentDirectory;
+import dev.miniwal.wal.spi.segment.SegmentSupply;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * Replays an archive into a directory: a backup that is being restored, or a standby. For one thread at a time.
@@ -38,9 +43,11 @@ import org.slf4j.Logger;
  */
 public final class ArchiveRecovery {
 
-    private static final Logger LOG = Loggers.of(ArchiveRecovery.class);
+    private static final EventLog LOG = EventLog.of(ArchiveRecovery.class);
 
     private final Disk disk;
+    private final Scheduler scheduler;
+    private final Instruments instruments;
     private final RestoreFiles files;
     private final ControlFile control;
     private final Replay replay;
@@ -53,10 +60,12 @@ public final class ArchiveRecovery {
 
     private @Nullable LogRecord latestCheckpoint;
     private boolean hasLabel;
+    private boolean announced;
     private int passedOverTimeline;
+    private volatile long replayLsn;
 
-    /** What each record is given to. */
-    public record Replay(Redo redo, TransactionIds ids, Restartpoints restartpoints) {}
+    /** What each record is given to. {@code consistent} runs between two records, once the state may be read. */
+    public record Replay(Redo redo, TransactionIds ids, Restartpoints restartpoints, Runnable consistent) {}
 
     /**
      * Checks what can be checked. It changes nothing until the way is known to be clear.
@@ -74,24 +83,31 @@ public final class ArchiveRecovery {
             Replay replay,
             Supplier<RecordSource> ownLog) {
         this.disk = disk;
+        this.scheduler = scheduler;
+        this.instruments = instruments;
         this.files = files;
         this.control = control;
         this.replay = replay;
         this.followsLatest = options.timeline().equals("latest");
         this.searchPath = new WalSearchPath(disk, files.wal(), options.archive());
-        if (searchPath.archive().isEmpty()
-                && (disk.exists(files.recoverySignal()) || disk.exists(files.standbySignal()))) {
+        boolean needsArchive = disk.exists(files.standbySignal())
+                ? !options.hasPrimary() && !disk.exists(files.streamed())
+                : disk.exists(files.recoverySignal());
+        if (needsArchive && searchPath.archive().isEmpty()) {
             throw new WalException(
-                    "\"" + files.root() + "\" has a signal file, so restore_command or archive_directory must be set");
+                    "\"" + files.root() + "\" has a signal file, so restore_command or archive_directory must be set"
+                            + (disk.exists(files.standbySignal()) ? ", or primary_conninfo" : ""));
         }
         RecoveryPlan first = RecoveryPlan.of(disk, files, options.target(), control.data(), ownLog);
         TimelineHistory history = first.chooseHistory(searchPath, options.timeline());
-        this.plan = first.standby() ? first : surveyed(first, searchPath, history, replay.redo());
-        this.restored =
-                new RestoredFiles(disk, scheduler, instruments, files.wal(), plan, queue, options.archivesAgain());
+        this.plan = first.standby()
+                ? first
+                : surveyed(first, searchPath, history, replay.redo(), disk.exists(files.streamed()));
+        this.restored = new RestoredFiles(disk, scheduler, instruments, files, plan, queue, options.archivesAgain());
         this.reader = new RestoreReader(searchPath, plan, history, restored);
         this.promotion = new Promotion(disk, scheduler, instruments, files, queue);
         this.hasLabel = plan.fromBackup();
+        this.replayLsn = plan.redoLsn();
     }
 
     /** Whether the directory has a signal file, is a backup, or is in the middle of such a recovery. */
@@ -105,12 +121,13 @@ public final class ArchiveRecovery {
     }
 
     private static RecoveryPlan surveyed(
-            RecoveryPlan plan, WalSearchPath searchPath, TimelineHistory history, Redo redo) {
+            RecoveryPlan plan, WalSearchPath searchPath, TimelineHistory history, Redo redo, boolean streamed) {
         try (RestoreReader survey =
                 new RestoreReader(searchPath, plan, history, (timeline, segment, file, archived) -> file)) {
-            Stream.iterate(survey.next(), Objects::nonNull, previous -> survey.next())
+            Stream.generate(() -> survey.next(record -> false))
+                    .takeWhile(Objects::nonNull)
                     .forEach(redo::check);
-            survey.requireProperEnd(true);
+            survey.requireProperEnd(true, streamed);
             // The state may now skip work that a later record undoes, so no replay may stop short of here.
             return plan.reaching(survey.endPoint());
         }
@@ -124,6 +141,14 @@ public final class ArchiveRecovery {
                 Lsn.format(plan.redoLsn()));
         // Whoever copied these files here has probably not synced them.
         disk.syncTree(files.root(), files.lock());
+        Optional.ofNullable(files.root().getParent()).filter(disk::mayChange).ifPresent(disk::syncDirectory);
+        if (disk.exists(files.streamed())) {
+            searchPath.lastBegun(plan.identity()).ifPresent(restored::rewrite);
+        }
+        if (hasLabel || !plan.standby() || !control.data().minRecoveryPoint().isSet()) {
+            // These were copied from the original. A slot that a standby has later is its own.
+            slots.loseBelow(Long.MAX_VALUE, "the directory is being recovered from an archive");
+        }
         restored.prepareMarks();
         promotion.undoUnfinished(restored.directory());
         control.write(control.data().inUseBy(owner).withMinRecoveryPoint(plan.minRecoveryPoint()));
@@ -131,17 +156,78 @@ public final class ArchiveRecovery {
             restored.dropCopiedLeftovers(plan.redoLsn());
         }
         restored.keep(reader.history());
-        slots.loseBelow(Long.MAX_VALUE, "the directory is being recovered from an archive");
         replay.ids().continueFrom(control.data().checkpoint().nextXid());
     }
 
-    /** Replays until the target, or the end of what is there now. */
-    public void replayAvailable() {
-        do {
-            for (LogRecord record = reader.next(); record != null; record = reader.next()) {
-                replay(record);
+    /**
+     * Replays until the target, the end of what is there now, or a record that is held back. Says whether it ran out of log.
+     *
+     * @param hasPrimary whether there is a primary to ask for what the archive lacks
+     */
+    public boolean replayAvailable(Predicate<LogRecord> holdsBack, boolean hasPrimary) {
+        reader.failAtAGap(!hasPrimary);
+        boolean ranOut = replayAll(holdsBack);
+        while (ranOut && followNewerTimeline()) {
+            ranOut = replayAll(holdsBack);
+        }
+        return ranOut;
+    }
+
+    private boolean replayAll(Predicate<LogRecord> holdsBack) {
+        for (LogRecord record = reader.next(holdsBack); record != null; record = reader.next(holdsBack)) {
+            replay(record);
+            replayLsn = reader.endLsn();
+            if (!announced && reader.isConsistent()) {
+                announced = true;
+                LOG.info("consistent at {}", Lsn.format(replayLsn));
+                if (plan.standby()) {
+                    replay.redo().goQuiet();
+                }
+                replay.consistent().run();
             }
-        } while (!reader.isAtTarget() && followNewerTimeline());
+        }
+        return !reader.isAtTarget() && !reader.isHolding();
+    }
+
+    /**
+     * Turns from the archive to a stream, where replay has run out of log.
+     *
+     * @param distrust whether to fetch again all that is not replayed, since it did not make a record
+     */
+    public IncomingLog beginStream(Fuse fuse, Supplier<FillMethod> fill, boolean distrust, Runnable news) {
+        LogLayout layout = plan.identity().layout();
+        int timeline = reader.history().timelineAt(replayLsn);
+        long neededLsn = distrust
+                ? replayLsn
+                : Math.min(reader.end().failedAtLsn(), reader.history().endOf(timeline) - 1);
+        long segment = layout.segmentOf(neededLsn);
+        boolean begun = replayLsn > Math.max(layout.segmentStart(segment), plan.redoLsn());
+        IncomingLog.Start start = new IncomingLog.Start(
+                reader.history(),
+                layout.segmentStart(segment),
+                begun ? replayLsn : layout.segmentStart(segment),
+                begun ? Optional.of(restored.fileOf(segment)) : Optional.empty());
+        SegmentSupply supply =
+                new SegmentSupply(disk, scheduler, fuse, instruments, restored.enter(timeline, segment), fill);
+        reader.beginStream(restored::noteRead);
+        return new IncomingLog(disk, fuse, instruments, restored, supply, start, news);
+    }
+
+    /** Replays a stream as far as it is flushed, and says whether it ran out of log. */
+    public boolean replayStreamed(long flushedLsn, Predicate<LogRecord> holdsBack) {
+        reader.limitTo(flushedLsn);
+        return replayAll(holdsBack);
+    }
+
+    /** What is wrong with the stream, if replay has run out on a page that came whole. */
+    public Optional<String> flawBefore(long flushedLsn) {
+        return Optional.of(reader.end())
+                .filter(end -> LogLayout.pageCeiling(end.failedAtLsn() + 1) <= flushedLsn)
+                .map(LogEnd::reason);
+    }
+
+    public void endStream() {
+        reader.endStream();
     }
 
     private void replay(LogRecord record) {
@@ -183,11 +269,8 @@ public final class ArchiveRecovery {
 
     /** What a flush of the log is to a primary: before the state writes a change, say that replay must get this far. */
     public void requireReplayUpTo(long lsn) {
-        ControlData data = control.data();
-        if (!reader.awaitsBackupEnd()
-                && lsn > data.minRecoveryPoint().lsn()
-                && reader.endLsn() > data.minRecoveryPoint().lsn()) {
-            control.write(data.withMinRecoveryPoint(reader.endPoint()));
+        if (!reader.awaitsBackupEnd() && lsn > control.data().minRecoveryPoint().lsn()) {
+            replay.restartpoints().requireReplayUpTo(reader.endPoint());
         }
     }
 
@@ -218,7 +301,8 @@ public final class ArchiveRecovery {
 
     /** Ends replay, and makes the first segment of a new timeline. A checkpoint on it must follow, then {@link Promotion#finish}. */
     public Recovery.Outcome fork() {
-        reader.requireProperEnd(!plan.standby());
+        reader.requireProperEnd(!plan.standby(), disk.exists(files.streamed()));
+        replay.restartpoints().end(reader.endPoint());
         long endLsn = reader.endLsn();
         String reason = (reader.isAtTarget() ? plan.target() : RecoveryTarget.NONE).description();
         TimelineHistory history =
@@ -252,7 +336,12 @@ public final class ArchiveRecovery {
 
     /** Safe for any thread. */
     public long replayLsn() {
-        return reader.endLsn();
+        return replayLsn;
+    }
+
+    /** The path that replay means to take. Safe for any thread. */
+    public TimelineHistory history() {
+        return reader.history();
     }
 
     /** Safe for any thread. */

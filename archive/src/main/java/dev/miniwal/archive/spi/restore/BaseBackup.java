@@ -6,8 +6,8 @@ import dev.miniwal.archive.spi.ship.Archiver;
 import dev.miniwal.checkpointer.spi.Checkpointer;
 import dev.miniwal.checkpointer.spi.ControlFile;
 import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Fuse;
-import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.host.Scheduler;
@@ -18,7 +18,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * Brackets a plain copy of a running directory. The copy is a mixture of moments, and any page in it may be torn. What
@@ -30,7 +29,7 @@ public final class BaseBackup {
 
     private record Running(BackupLabel label, String title) {}
 
-    private static final Logger LOG = Loggers.of(BaseBackup.class);
+    private static final EventLog LOG = EventLog.of(BaseBackup.class);
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final Fuse fuse;

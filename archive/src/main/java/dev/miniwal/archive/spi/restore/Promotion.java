@@ -48,17 +48,27 @@ public final class Promotion {
             if (!parents.equals(lastSegment) && !queue.isReady(parentsLastSegment(history, layout))) {
                 disk.delete(parents);
             }
-            disk.replace(files.wal().resolve(identity.fileNameAt(history.beginLsn())), copy -> {
-                disk.copyBytes(lastSegment, copy, forkOffset);
-                Zeros.write(copy, forkOffset, layout.segmentSize());
-                copy.sync();
-            });
+            copyHead(
+                    disk,
+                    lastSegment,
+                    files.wal().resolve(identity.fileNameAt(history.beginLsn())),
+                    forkOffset,
+                    layout);
         }
         // No name of the old timeline counts here: the frontier starts afresh.
         SegmentDirectory directory = new SegmentDirectory(
                 disk, scheduler, instruments, files.wal(), identity, layout.segmentOf(history.beginLsn()));
         directory.sync();
         return directory;
+    }
+
+    /** Makes a segment, durably, of another's first bytes and then zeros. */
+    static void copyHead(Disk disk, Path source, Path target, int length, LogLayout layout) {
+        disk.replace(target, copy -> {
+            disk.copyBytes(source, copy, length);
+            Zeros.write(copy, length, layout.segmentSize());
+            copy.sync();
+        });
     }
 
     /** Does what is left of a promotion whose checkpoint is in the control file. Otherwise it does nothing. */
@@ -75,6 +85,7 @@ public final class Promotion {
         LogLayout layout = control.identity().layout();
         disk.delete(files.recoverySignal());
         disk.delete(files.standbySignal());
+        disk.delete(files.streamed());
         disk.syncDirectory(files.root());
 
         // Under its full name, the archive would take the parent's unfinished segment for a whole one.

@@ -10,22 +10,23 @@ import dev.miniwal.checkpointer.spi.ControlData.Recorded;
 import dev.miniwal.checkpointer.spi.ControlFile;
 import dev.miniwal.checkpointer.spi.OldSegmentRemoval;
 import dev.miniwal.checkpointer.spi.Pacer;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.host.spi.Instruments;
-import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.host.Scheduler;
 import dev.miniwal.wal.spi.format.CheckpointPayload;
 import dev.miniwal.wal.spi.segment.SegmentDirectory;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
+import java.util.function.UnaryOperator;
 
 /**
  * A checkpoint for an engine that writes no log. It borrows a checkpoint record that replay has passed, and does the
  * other steps of {@link CheckpointProtocol}: save, update the control file, recycle.
  */
 public final class Restartpoints {
-    private static final Logger LOG = Loggers.of(Restartpoints.class);
+    private static final EventLog LOG = EventLog.of(Restartpoints.class);
 
     private final Scheduler scheduler;
     private final Fuse fuse;
@@ -34,6 +35,11 @@ public final class Restartpoints {
     private final CheckpointedState state;
     private final OldSegmentRemoval removal;
     private final Supplier<CheckpointOptions> options;
+
+    /** A reader that evicts a page updates the control file too. */
+    private final Mutex controlLock;
+
+    private boolean ended;
 
     public Restartpoints(
             Scheduler scheduler,
@@ -50,6 +56,7 @@ public final class Restartpoints {
         this.state = state;
         this.removal = removal;
         this.options = options;
+        this.controlLock = new Mutex(scheduler);
     }
 
     /** Call it between two records. The saved state will hold all that is replayed, up to {@code replayed}. */
@@ -64,18 +71,47 @@ public final class Restartpoints {
         run.saved();
 
         ControlData previous = control.data();
-        MinRecoveryPoint furthest =
-                replayed.lsn() > previous.minRecoveryPoint().lsn() ? replayed : previous.minRecoveryPoint();
         Recorded borrowed = new Recorded(
                 checkpointRecord.start().value(), checkpointRecord.end().value(), payload);
-        ControlData latest = previous.withCheckpoint(borrowed, false).withMinRecoveryPoint(furthest);
-        control.write(latest);
+        update(data -> data.withCheckpoint(borrowed, false)
+                .withMinRecoveryPoint(reaching(data, replayed).minRecoveryPoint()));
+        ControlData latest = control.data();
         instruments.listener().checkpointed(run.redo());
 
         beforeRecycling.run();
         OldSegmentRemoval.Cleared cleared = removal.clear(directory, previous, latest);
         if (options.get().logCheckpoints()) {
             LOG.info("restartpoint {}", run.summary(latest.recorded().startLsn(), 0, cleared));
+        }
+    }
+
+    /** Says durably that any later replay must get this far. Safe for any thread. */
+    void requireReplayUpTo(MinRecoveryPoint point) {
+        update(data -> reaching(data, point));
+    }
+
+    /** The same for the last time: from here on the control file is the new primary's. */
+    void end(MinRecoveryPoint point) {
+        update(data -> {
+            ended = true;
+            return reaching(data, point);
+        });
+    }
+
+    private static ControlData reaching(ControlData data, MinRecoveryPoint point) {
+        return point.lsn() > data.minRecoveryPoint().lsn() ? data.withMinRecoveryPoint(point) : data;
+    }
+
+    private void update(UnaryOperator<ControlData> change) {
+        controlLock.lock();
+        try {
+            ControlData data = control.data();
+            ControlData changed = ended ? data : change.apply(data);
+            if (!changed.equals(data)) {
+                control.write(changed);
+            }
+        } finally {
+            controlLock.unlock();
         }
     }
 }

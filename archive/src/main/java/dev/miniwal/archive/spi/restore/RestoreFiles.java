@@ -15,4 +15,9 @@ public record RestoreFiles(Path root, Path wal, Path control, Path lock) {
     public Path standbySignal() {
         return root.resolve("standby.signal");
     }
+
+    /** Says that {@code pg_wal} holds log from a stream. */
+    public Path streamed() {
+        return root.resolve("miniwal.streamed");
+    }
 }

@@ -10,6 +10,11 @@ import java.util.function.Supplier;
  * @param archive asked each time, since a reload may name another
  * @param timeline {@code latest}, {@code current} or a number
  * @param archivesAgain whether restored files go to this directory's own archive too
+ * @param hasPrimary whether a standby has a primary to stream from
  */
 public record RestoreOptions(
-        Supplier<Optional<ArchiveSource>> archive, RecoveryTarget target, String timeline, boolean archivesAgain) {}
+        Supplier<Optional<ArchiveSource>> archive,
+        RecoveryTarget target,
+        String timeline,
+        boolean archivesAgain,
+        boolean hasPrimary) {}

@@ -16,6 +16,7 @@ import dev.miniwal.wal.spi.read.LogEnd;
 import dev.miniwal.wal.spi.read.LogReader;
 import dev.miniwal.wal.spi.read.SegmentSource;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +29,7 @@ final class RestoreReader implements AutoCloseable {
     private final RestoreSource.Keeper keeper;
     private final LogLayout layout;
 
-    private TimelineHistory history;
+    private volatile TimelineHistory history;
     private RestoreSource source;
     private LogReader reader;
 
@@ -36,6 +37,11 @@ final class RestoreReader implements AutoCloseable {
     private volatile long endLsn;
     private boolean awaitsBackupEnd;
     private boolean atTarget;
+    private boolean streaming;
+    private boolean gapIsFatal = true;
+
+    /** Read, and not yet let through. */
+    private @Nullable LogRecord held;
 
     RestoreReader(WalSearchPath searchPath, RecoveryPlan plan, TimelineHistory history, RestoreSource.Keeper keeper) {
         this.searchPath = searchPath;
@@ -44,28 +50,65 @@ final class RestoreReader implements AutoCloseable {
         this.layout = plan.identity().layout();
         this.endLsn = plan.redoLsn();
         this.awaitsBackupEnd = plan.fromBackup();
-        follow(history);
+        this.history = history;
+        use(newSource(searchPath, keeper));
     }
 
     /** Goes on from the same position along a longer history. */
     void switchTo(TimelineHistory longer) {
         source.close();
-        follow(longer);
+        history = longer;
+        use(newSource(searchPath, keeper));
     }
 
-    private void follow(TimelineHistory chosen) {
-        history = chosen;
-        source = new RestoreSource(searchPath, plan.identity(), chosen, keeper, plan.standby());
-        reader = new LogReader(source, plan.identity().onTimeline(chosen.timeline()));
-        reader.seek(endLsn);
+    /** From now on it reads only {@code pg_wal}, and only as far as {@link #limitTo} says. */
+    void beginStream(RestoreSource.Keeper whileStreaming) {
+        source.close();
+        streaming = true;
+        use(newSource(searchPath.localOnly(), whileStreaming));
     }
 
-    /** The next record to replay, or null at the target and where the log ends for now. */
+    void limitTo(long lsn) {
+        source.limitTo(lsn);
+    }
+
+    void endStream() {
+        streaming = false;
+        switchTo(history);
+    }
+
+    /** A gap in the archive is no end if a primary may have what is missing. */
+    void failAtAGap(boolean fatal) {
+        gapIsFatal = fatal;
+    }
+
+    /** Where reading failed, once {@link #next} has come to the end. */
+    LogEnd end() {
+        return reader.end();
+    }
+
+    boolean isHolding() {
+        return held != null;
+    }
+
+    private RestoreSource newSource(WalSearchPath path, RestoreSource.Keeper told) {
+        return new RestoreSource(path, plan.identity(), history, told, plan.standby());
+    }
+
+    private void use(RestoreSource chosen) {
+        source = chosen;
+        held = null;
+        reader = new LogReader(source, plan.identity().onTimeline(history.timeline()));
+        reader.seekAfter(lastRecordLsn, endLsn);
+    }
+
+    /** The next record to replay. Null at the target, where the log ends for now, and at a record that is held back. */
     @Nullable
-    LogRecord next() {
+    LogRecord next(Predicate<LogRecord> holdsBack) {
         atTarget |= plan.target().isImmediate() && isConsistent();
-        LogRecord record = atTarget ? null : read();
-        if (record == null) {
+        LogRecord record = atTarget || held != null ? held : read();
+        held = record != null && isConsistent() && holdsBack.test(record) ? record : null;
+        if (record == null || held != null) {
             return null;
         }
         if (plan.target().stopsBefore().test(record)) {
@@ -96,7 +139,7 @@ final class RestoreReader implements AutoCloseable {
     private @Nullable LogRecord read() {
         while (true) {
             LogRecord record = reader.next();
-            if (record != null) {
+            if (record != null || streaming) {
                 return record;
             }
             LogEnd end = reader.end();
@@ -110,14 +153,17 @@ final class RestoreReader implements AutoCloseable {
             }
             // The archiver works in order, so a segment that is still missing now will never come.
             if (!source.isInArchive(segment)) {
+                if (!gapIsFatal) {
+                    return null;
+                }
                 throw damage(
                         end, "the archive has a gap: it lacks " + source.nameOf(segment) + ", and has " + later.get());
             }
         }
     }
 
-    /** Throws unless recovery may end here, where {@link #next()} has returned null. */
-    void requireProperEnd(boolean targetIsBinding) {
+    /** Throws unless recovery may end here, where {@link #next} has returned null. */
+    void requireProperEnd(boolean targetIsBinding, boolean streamed) {
         if (atTarget) {
             return;
         }
@@ -134,7 +180,9 @@ final class RestoreReader implements AutoCloseable {
                     + "; that is short of the end of the backup: it never finished, or its last segments are not in the archive"
                     + " (if this directory is the original and no copy, delete backup_label)");
         }
-        long provedLsn = Math.max(Math.max(plan.minRecoveryPoint().lsn(), history.beginLsn()), localWitness());
+        long provedLsn = Math.max(
+                Math.max(plan.minRecoveryPoint().lsn(), history.beginLsn()),
+                streamed ? streamWitness() : localWitness());
         if (provedLsn > endLsn) {
             throw damage(end, ending + ", though it is known to reach " + Lsn.format(provedLsn));
         }
@@ -150,6 +198,16 @@ final class RestoreReader implements AutoCloseable {
             return TailScan.past(endLsn, local, plan.identity().onTimeline(history.timelineAt(endLsn)))
                     .witnessLsn();
         }
+    }
+
+    /** A streamed COMMIT speaks of the primary's disk, not of ours. But a segment is begun only when the last is synced. */
+    private long streamWitness() {
+        long begunLsn = searchPath
+                .lastBegun(plan.identity())
+                .filter(name -> name.equals(source.nameOf(layout.segmentOf(name))))
+                .map(name -> layout.segmentStart(layout.segmentOf(name)))
+                .orElse(0L);
+        return reader.end().failedAtLsn() < begunLsn ? begunLsn : 0;
     }
 
     private DamagedLogException damage(LogEnd end, String problem) {

@@ -47,6 +47,8 @@ final class RestoreSource implements SegmentSource {
     private final Set<String> fromArchive = new HashSet<>();
     private @Nullable Open open;
 
+    private long limitLsn = Long.MAX_VALUE;
+
     /** {@code archiveIsLive} says that a short file may just be in the middle of being copied. */
     RestoreSource(
             WalSearchPath searchPath,
@@ -60,6 +62,11 @@ final class RestoreSource implements SegmentSource {
         this.history = history;
         this.keeper = keeper;
         this.archiveIsLive = archiveIsLive;
+    }
+
+    /** Hides the log from a position on, since a receiver has yet to sync it. */
+    void limitTo(long lsn) {
+        limitLsn = lsn;
     }
 
     /** The file that should hold a segment. */
@@ -101,6 +108,12 @@ final class RestoreSource implements SegmentSource {
     @Override
     public int read(String fileName, int offset, ByteBuffer target) {
         long segment = layout.segmentOf(fileName);
+        long lsn = layout.segmentStart(segment) + offset;
+        if (lsn >= limitLsn) {
+            return MISSING;
+        } else if (limitLsn - lsn < target.remaining()) {
+            target.limit((int) (LogLayout.pageCeiling(limitLsn) - lsn));
+        }
         if (open == null || open.segment() != segment) {
             close();
             open = locate(segment);
@@ -110,7 +123,7 @@ final class RestoreSource implements SegmentSource {
         }
         int length = open.file().read(target, offset);
         // A parent's file stands in for one that its child has not archived yet, but only up to the fork.
-        long ours = Math.max(0, open.endLsn() - layout.segmentStart(segment) - offset);
+        long ours = Math.max(0, Math.min(open.endLsn(), limitLsn) - lsn);
         if (ours < length) {
             target.put((int) ours, new byte[length - (int) ours]);
         }

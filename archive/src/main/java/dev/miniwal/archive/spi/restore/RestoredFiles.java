@@ -18,6 +18,7 @@ final class RestoredFiles implements RestoreSource.Keeper {
     private final Disk disk;
     private final Scheduler scheduler;
     private final Instruments instruments;
+    private final RestoreFiles files;
     private final Path wal;
     private final ArchiveQueue queue;
     private final boolean archivesAgain;
@@ -32,14 +33,15 @@ final class RestoredFiles implements RestoreSource.Keeper {
             Disk disk,
             Scheduler scheduler,
             Instruments instruments,
-            Path wal,
+            RestoreFiles files,
             RecoveryPlan plan,
             ArchiveQueue queue,
             boolean archivesAgain) {
         this.disk = disk;
         this.scheduler = scheduler;
         this.instruments = instruments;
-        this.wal = wal;
+        this.files = files;
+        this.wal = files.wal();
         this.queue = queue;
         this.archivesAgain = archivesAgain;
         this.directory = new SegmentDirectory(
@@ -67,17 +69,38 @@ final class RestoredFiles implements RestoreSource.Keeper {
 
     @Override
     public Path keep(int timeline, long segment, Path file, boolean archived) {
+        SegmentDirectory entered = enter(timeline, segment);
+        if (archived) {
+            entered.copyIn(segment, file);
+            markRestored(entered.identity().fileName(segment));
+        }
+        return noteRead(timeline, segment, entered.pathOf(segment), archived);
+    }
+
+    /** The keeper for as long as a receiver has the directory. */
+    Path noteRead(int timeline, long segment, Path file, boolean archived) {
+        read.put(segment, file);
+        return file;
+    }
+
+    SegmentDirectory enter(int timeline, long segment) {
         if (timeline != directory.identity().timeline()) {
             directory = new SegmentDirectory(
                     disk, scheduler, instruments, wal, directory.identity().onTimeline(timeline), segment);
         }
         directory.enter(segment);
-        if (archived) {
-            directory.copyIn(segment, file);
-            markRestored(directory.identity().fileName(segment));
+        return directory;
+    }
+
+    void markStreamed() {
+        if (!disk.exists(files.streamed())) {
+            disk.replace(files.streamed(), new byte[0]);
         }
-        read.put(segment, directory.pathOf(segment));
-        return directory.pathOf(segment);
+    }
+
+    /** After a failed sync, the last segment that was streamed may be only in the page cache, where no sync finds it. */
+    void rewrite(String name) {
+        disk.copy(wal.resolve(name), wal.resolve(name));
     }
 
     /** Keeps a history, so that a restart and a promotion know the way even if the archive is out of reach. */
@@ -90,7 +113,7 @@ final class RestoredFiles implements RestoreSource.Keeper {
         }
     }
 
-    private void markRestored(String name) {
+    void markRestored(String name) {
         if (archivesAgain) {
             queue.offer(name);
         } else {

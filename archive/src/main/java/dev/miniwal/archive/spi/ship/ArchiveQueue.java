@@ -2,7 +2,7 @@ package dev.miniwal.archive.spi.ship;
 
 import dev.miniwal.archive.spi.timeline.TimelineHistory;
 import dev.miniwal.host.spi.Disk;
-import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.host.Scheduler;
@@ -16,7 +16,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
 
 /**
  * The empty files in {@code pg_wal/archive_status}: {@code NAME.ready} while a finished file waits for the archiver,
@@ -25,7 +24,7 @@ import org.slf4j.Logger;
 public final class ArchiveQueue {
     public static final String DIRECTORY_NAME = "archive_status";
 
-    private static final Logger LOG = Loggers.of(ArchiveQueue.class);
+    private static final EventLog LOG = EventLog.of(ArchiveQueue.class);
     private static final String READY = ".ready";
     private static final String DONE = ".done";
 

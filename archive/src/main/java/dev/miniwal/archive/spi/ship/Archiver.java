@@ -6,9 +6,9 @@ import dev.miniwal.checkpointer.ArchiverStatus.Attempt;
 import dev.miniwal.checkpointer.spi.LogHolder;
 import dev.miniwal.host.spi.BackgroundAgent;
 import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.host.spi.Instruments;
-import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.Safeguard;
@@ -22,14 +22,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
 
 /**
  * The agent that works off the {@link ArchiveQueue}, in order. A file that fails is tried again, and those behind it
  * wait, so the archive never has a gap. Nothing waits for the archiver in turn; its failure only makes pg_wal grow.
  */
 public final class Archiver extends BackgroundAgent implements LogHolder {
-    private static final Logger LOG = Loggers.of(Archiver.class);
+    private static final EventLog LOG = EventLog.of(Archiver.class);
     private static final int QUICK_TRIES = 3;
     private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long POLL_NANOS = TimeUnit.SECONDS.toNanos(60);

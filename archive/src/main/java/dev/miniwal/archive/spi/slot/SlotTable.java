@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.miniwal.checkpointer.SlotException;
 import dev.miniwal.checkpointer.SlotException.Reason;
 import dev.miniwal.host.spi.Disk;
-import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.host.Scheduler;
@@ -18,14 +18,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
 
 /**
  * All slots. Every change is durable before it shows, so that a checkpoint never frees log on the strength of an
  * advance that a crash could undo. Safe for any thread.
  */
 public final class SlotTable {
-    private static final Logger LOG = Loggers.of(SlotTable.class);
+    private static final EventLog LOG = EventLog.of(SlotTable.class);
     private static final Pattern NAME = Pattern.compile("[a-z0-9_]{1,63}");
 
     private final Disk disk;
@@ -33,6 +32,9 @@ public final class SlotTable {
     private final Mutex changeLock;
     private final Map<String, Slot> slots = new ConcurrentSkipListMap<>();
     private final Set<String> followed = ConcurrentHashMap.newKeySet();
+
+    /** These have no file. */
+    private final Set<String> temporary = ConcurrentHashMap.newKeySet();
 
     /** Reads the slots, and changes nothing. */
     public static SlotTable read(Disk disk, Scheduler scheduler, Path directory) {
@@ -68,7 +70,7 @@ public final class SlotTable {
     }
 
     /** {@code first} is asked under the lock, so that no checkpoint passes between its answer and the slot. */
-    public Slot create(String name, int limit, Supplier<Slot> first) {
+    public Slot create(String name, int limit, boolean isTemporary, Supplier<Slot> first) {
         return locked(() -> {
             if (!NAME.matcher(name).matches()) {
                 throw new SlotException(
@@ -79,8 +81,12 @@ public final class SlotTable {
                 throw new SlotException(
                         Reason.TOO_MANY, name, "would be one more than max_replication_slots (" + limit + ")");
             }
-            disk.createDirectories(directory);
-            disk.syncDirectory(requireNonNull(directory.getParent()));
+            if (isTemporary) {
+                temporary.add(name);
+            } else {
+                disk.createDirectories(directory);
+                disk.syncDirectory(requireNonNull(directory.getParent()));
+            }
             return save(first.get());
         });
     }
@@ -111,8 +117,10 @@ public final class SlotTable {
     public void drop(String name) {
         locked(() -> {
             requireIdle(find(name));
-            disk.delete(directory.resolve(name));
-            disk.syncDirectory(directory);
+            if (!temporary.remove(name)) {
+                disk.delete(directory.resolve(name));
+                disk.syncDirectory(directory);
+            }
             return requireNonNull(slots.remove(name));
         });
     }
@@ -181,7 +189,9 @@ public final class SlotTable {
     }
 
     private Slot save(Slot slot) {
-        disk.replace(directory.resolve(slot.name()), slot.encode());
+        if (!temporary.contains(slot.name())) {
+            disk.replace(directory.resolve(slot.name()), slot.encode());
+        }
         slots.put(slot.name(), slot);
         return slot;
     }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -112,5 +113,16 @@ public record TimelineHistory(int timeline, List<Ancestor> ancestors) {
                 child,
                 Stream.concat(passed, Stream.of(new Ancestor(timelineAt(lsn - 1), lsn, reason)))
                         .toList());
+    }
+
+    /** The history of this timeline or of one of its ancestors, if it is one. */
+    public Optional<TimelineHistory> upTo(int other) {
+        return endOf(other) == 0
+                ? Optional.empty()
+                : Optional.of(new TimelineHistory(
+                        other,
+                        ancestors.stream()
+                                .filter(ancestor -> ancestor.timeline() < other)
+                                .toList()));
     }
 }

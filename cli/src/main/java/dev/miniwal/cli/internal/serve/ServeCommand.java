@@ -71,27 +71,30 @@ public final class ServeCommand extends Subcommand {
         try (Server server = listen();
                 Database database = open()) {
             serve(server, database);
-            // A panic leaves through here, with its reason and status 1.
-            database.engine().requireRunning();
+            // The clients go first, so that the shutdown checkpoint is the last thing in the log.
+            server.closeWith(() -> stop(database));
             return DONE;
         }
     }
 
-    /** Returns with the clients gone, so that the shutdown checkpoint is the last thing in the log. */
     private void serve(Server server, Database database) throws InterruptedException {
-        try (server) {
-            server.serve(database);
-            // Until now these two signals just ended the process, which recovery is made to survive.
-            Signals.register("TERM", () -> events.add(Event.STOP));
-            Signals.register("INT", () -> events.add(Event.STOP));
-            out().println("miniwal is ready on " + (address.contains(":") ? "[" + address + "]" : address) + ":"
-                    + server.port());
-            out().flush();
-            while (events.take() == Event.RELOAD) {
-                err().println("reloading the settings");
-                database.engine().reloadSettings();
-            }
+        server.serve(database);
+        // Until now these two signals just ended the process, which recovery is made to survive.
+        Signals.register("TERM", () -> events.add(Event.STOP));
+        Signals.register("INT", () -> events.add(Event.STOP));
+        out().println("miniwal is ready on " + (address.contains(":") ? "[" + address + "]" : address) + ":"
+                + server.port());
+        out().flush();
+        while (events.take() == Event.RELOAD) {
+            err().println("reloading the settings");
+            database.engine().reloadSettings();
         }
+    }
+
+    private static void stop(Database database) {
+        // A panic leaves through here, with its reason and status 1.
+        database.engine().requireRunning();
+        database.close();
     }
 
     private Server listen() throws IOException {

@@ -9,7 +9,6 @@ import dev.miniwal.testkit.spi.extension.Surroundings;
 import dev.miniwal.testkit.spi.relay.Switchboard;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -89,7 +88,11 @@ final class Blueprint {
 
     Machine machineOn(SimDisk disk, Optional<Switchboard> board) {
         boolean crashTest = AnnotationSupport.isAnnotated(test.getTestMethod(), CrashTest.class);
-        return new Machine(disk, (directory, listener) -> open(directory, crashTest, listener), board);
+        return new Machine(
+                disk,
+                (directory, listener, dialer) ->
+                        open(Database.builder(directory).dialer(dialer), crashTest, listener),
+                board);
     }
 
     SimDisk emptyDisk() {
@@ -101,7 +104,10 @@ final class Blueprint {
         SimDisk disk =
                 Surroundings.startingDisk(test).map(start -> start.fork(seed)).orElseGet(this::emptyDisk);
         disk.setProfile(simulated.profile());
-        Machine machine = new Machine(disk, (directory, listener) -> open(directory, true, listener), Optional.empty());
+        Machine machine = new Machine(
+                disk,
+                (directory, listener, dialer) -> open(Database.builder(directory), true, listener),
+                Optional.empty());
         try {
             for (String sql : simulated.sql()) {
                 try (Connection connection = machine.database().connect()) {
@@ -137,8 +143,8 @@ final class Blueprint {
         return methods;
     }
 
-    private Database open(Path directory, boolean repeatable, StatementListener listener) {
-        Database.Builder builder = Database.builder(directory).segmentMegabytes(1);
+    private Database open(Database.Builder builder, boolean repeatable, StatementListener listener) {
+        builder.segmentMegabytes(1);
         if (repeatable) {
             boolean walWriter = Stream.of(simulated.settings())
                     .anyMatch(setting -> setting.strip().startsWith("wal_writer_"));

@@ -3,6 +3,8 @@ package dev.miniwal.testkit.junit;
 import dev.miniwal.database.Database;
 import dev.miniwal.database.spi.StatementListener;
 import dev.miniwal.jdbc.spi.NamedDatabase;
+import dev.miniwal.replication.spi.link.Dialer;
+import dev.miniwal.replication.spi.link.TcpDialer;
 import dev.miniwal.server.Server;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Fault;
@@ -14,7 +16,6 @@ import dev.miniwal.testkit.spi.relay.Switchboard;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +28,24 @@ import org.jspecify.annotations.Nullable;
 public final class Machine {
     private static final Set<Operation.Kind> SYNCS = Set.of(Operation.Kind.SYNC, Operation.Kind.DATASYNC);
 
-    private final SimDisk disk;
-    private final BiFunction<Path, StatementListener, Database> opener;
+    /** Opens a machine's database. */
+    interface Opener {
+        Database open(Path directory, StatementListener listener, Dialer dialer);
+    }
+
+    private final Opener opener;
     private final Optional<Switchboard> board;
     private volatile StatementListener statements = sql -> {};
     private volatile @Nullable RuntimeException failureToStart;
-    private @Nullable Database database;
+    private volatile SimDisk disk;
+    private volatile @Nullable Database database;
+    private @Nullable Standby standby;
+    private boolean isNamed;
+    private Dialer dialer = new TcpDialer();
     private volatile @Nullable Server server;
 
     /** With a switchboard, JDBC clients come by way of that. */
-    Machine(SimDisk disk, BiFunction<Path, StatementListener, Database> opener, Optional<Switchboard> board) {
+    Machine(SimDisk disk, Opener opener, Optional<Switchboard> board) {
         this.disk = disk;
         this.opener = opener;
         this.board = board;
@@ -54,8 +63,10 @@ public final class Machine {
         NamedDatabase named = NamedDatabase.inMemory(name)
                 .orElseThrow(() -> new IllegalArgumentException("nothing has connected to jdbc:miniwal:mem:" + name));
         return named.companion(Machine.class, () -> {
-            Machine machine = new Machine(named.disk(), (directory, listener) -> named.open(), Optional.empty());
+            Machine machine =
+                    new Machine(named.disk(), (directory, listener, dialer) -> named.open(), Optional.empty());
             machine.database = named.database();
+            machine.isNamed = true;
             return machine;
         });
     }
@@ -139,6 +150,52 @@ public final class Machine {
         }
     }
 
+    /** A second machine that streams this one's log and answers queries. The first call makes it, from a backup. */
+    public synchronized Standby standby() {
+        if (isNamed) {
+            throw new IllegalStateException("a standby needs a machine from @Simulated, and not one from a URL");
+        } else if (standby == null) {
+            Machine other = new Machine(SimDisk.create(1), opener, Optional.empty());
+            standby = new Standby(this, other);
+        }
+        return standby;
+    }
+
+    /**
+     * Loses this machine and its disk for good, and promotes the standby, which goes on under this one's URL and {@link #dataSource()}. What had
+     * not reached the standby is gone.
+     *
+     * @throws IllegalStateException if there is no standby
+     */
+    public synchronized void failOver() {
+        if (standby == null) {
+            throw new IllegalStateException(
+                    "there is no standby: call standby() before the work that it should receive");
+        }
+        kill();
+        Machine successor = standby.promote();
+        standby = null;
+        disk = successor.disk;
+        database = successor.database();
+        successor.closeServer();
+        if (server != null) {
+            server.serve(database());
+        }
+    }
+
+    Path directory() {
+        return disk.root().resolve("miniwal");
+    }
+
+    synchronized void dialWith(Dialer own) {
+        dialer = own;
+    }
+
+    /** The database, unless it is down or has not started. It takes no lock. */
+    Optional<Database> running() {
+        return Optional.ofNullable(database).filter(open -> open.engine().isRunning());
+    }
+
     void onStatement(StatementListener listener) {
         statements = listener;
     }
@@ -168,6 +225,13 @@ public final class Machine {
     void discard() {
         board.ifPresent(Switchboard::disconnect);
         kill();
+        closeServer();
+        if (standby != null) {
+            standby.discard();
+        }
+    }
+
+    private void closeServer() {
         Server started = server;
         if (started != null) {
             started.close();
@@ -175,7 +239,7 @@ public final class Machine {
     }
 
     private Database open() {
-        return opener.apply(disk.root().resolve("miniwal"), sql -> statements.starting(sql));
+        return opener.open(directory(), sql -> statements.starting(sql), dialer);
     }
 
     /** It takes no lock once the server runs, since a crash test's body may be held with it. */

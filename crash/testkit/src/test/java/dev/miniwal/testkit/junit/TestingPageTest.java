@@ -15,11 +15,14 @@ class TestingPageTest {
 
     @Test
     void everyExampleIsPartOfATest() throws IOException {
-        String sources =
-                source("NotesTest") + source("MachineTest") + source("CarelessSave") + source("gallery/Outbox");
+        String sources = source("NotesTest")
+                + source("MachineTest")
+                + source("CarelessSave")
+                + source("gallery/Outbox")
+                + source("StandbyTest");
 
         assertThat(blocks("java"))
-                .hasSize(4)
+                .hasSize(5)
                 .allSatisfy(example -> assertThat(sources).containsIgnoringWhitespaces(example));
     }
 

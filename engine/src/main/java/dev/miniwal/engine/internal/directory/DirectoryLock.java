@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
-import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Platform;
 import dev.miniwal.wal.WalException;
 import java.io.IOException;
@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * Keeps a directory to one engine. It is the operating system's lock on a file, so it dies with its process.
@@ -28,7 +27,7 @@ import org.slf4j.Logger;
  * others there is a second lock, on the directory itself, of which only the JVM's own memory matters.
  */
 public final class DirectoryLock implements AutoCloseable {
-    private static final Logger LOG = Loggers.of(DirectoryLock.class);
+    private static final EventLog LOG = EventLog.of(DirectoryLock.class);
 
     /** Windows lets nobody read a locked byte, so the lock is far beyond any that a backup would try. */
     private static final long LOCKED_BYTE = 1 << 30;

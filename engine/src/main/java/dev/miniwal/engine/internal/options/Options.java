@@ -93,12 +93,13 @@ public final class Options {
                 settings.get(EngineSettings.MAX_WAL_SIZE));
     }
 
-    public static RestoreOptions restore(Supplier<Settings> settings, Host host, Path root) {
+    public static RestoreOptions restore(Supplier<Settings> settings, Host host, Path root, boolean hasPrimary) {
         return new RestoreOptions(
                 archiveSource(settings, host, root),
                 recoveryTarget(settings.get()),
                 settings.get().get(ArchiveSettings.RECOVERY_TARGET_TIMELINE).orElse("latest"),
-                settings.get().get(ArchiveSettings.ARCHIVE_MODE) == ArchiveSettings.Mode.ALWAYS);
+                settings.get().get(ArchiveSettings.ARCHIVE_MODE) == ArchiveSettings.Mode.ALWAYS,
+                hasPrimary);
     }
 
     private static RecoveryTarget recoveryTarget(Settings settings) {

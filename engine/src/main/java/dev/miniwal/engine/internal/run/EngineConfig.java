@@ -2,6 +2,8 @@ package dev.miniwal.engine.internal.run;
 
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.spi.directory.DataFiles;
+import dev.miniwal.engine.spi.standby.HotState;
+import dev.miniwal.engine.spi.standby.Replicator;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.wal.WalListener;
 import dev.miniwal.wal.host.Environment;
@@ -22,4 +24,6 @@ public record EngineConfig(
         List<Setting<?>> declared,
         Map<String, String> overrides,
         List<WalListener> listeners,
-        Function<Host, EngineState> state) {}
+        Function<Host, EngineState> state,
+        Replicator replicator,
+        HotState hotState) {}

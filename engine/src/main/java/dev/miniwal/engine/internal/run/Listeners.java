@@ -1,6 +1,6 @@
 package dev.miniwal.engine.internal.run;
 
-import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.LogRecord;
@@ -8,11 +8,10 @@ import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalListener;
 import java.util.List;
 import java.util.function.Consumer;
-import org.slf4j.Logger;
 
 /** Tells every listener, and keeps what one throws from unwinding the engine in the middle of a step. */
 final class Listeners implements WalListener {
-    private static final Logger LOG = Loggers.of(Listeners.class);
+    private static final EventLog LOG = EventLog.of(Listeners.class);
 
     private final WalListener[] listeners;
 

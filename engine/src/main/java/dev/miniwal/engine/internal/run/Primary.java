@@ -2,6 +2,7 @@ package dev.miniwal.engine.internal.run;
 
 import dev.miniwal.archive.spi.restore.BaseBackup;
 import dev.miniwal.archive.spi.restore.Promotion;
+import dev.miniwal.archive.spi.timeline.TimelineHistory;
 import dev.miniwal.checkpointer.spi.CheckpointCause;
 import dev.miniwal.checkpointer.spi.CheckpointProtocol;
 import dev.miniwal.checkpointer.spi.Checkpointer;
@@ -9,6 +10,7 @@ import dev.miniwal.checkpointer.spi.OldSegmentRemoval;
 import dev.miniwal.checkpointer.spi.Pacer;
 import dev.miniwal.engine.internal.options.LiveSettings;
 import dev.miniwal.engine.internal.options.Options;
+import dev.miniwal.engine.spi.standby.ShippedLog;
 import dev.miniwal.host.spi.BackgroundAgent;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.recovery.spi.Recovery;
@@ -21,6 +23,7 @@ import dev.miniwal.wal.spi.write.Log;
 import dev.miniwal.walwriter.spi.Preallocator;
 import dev.miniwal.walwriter.spi.WalWriter;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An engine that writes log: the log itself, and the three agents around it. */
 public final class Primary implements Role {
@@ -35,6 +38,8 @@ public final class Primary implements Role {
     private final Checkpointer checkpointer;
     private final BaseBackup backup;
     private final List<BackgroundAgent> agents;
+
+    private volatile @Nullable TimelineHistory history;
 
     Primary(
             Host host,
@@ -154,6 +159,26 @@ public final class Primary implements Role {
     @Override
     public long durableLsn() {
         return log.flushedLsn();
+    }
+
+    @Override
+    public ShippedLog.Position flushed() {
+        TimelineHistory known = history;
+        if (known == null) {
+            int timeline = log.identity().timeline();
+            known = TimelineHistory.parse(
+                    timeline,
+                    timeline == 1
+                            ? new byte[0]
+                            : host.disk().read(directory.files().wal().resolve(TimelineHistory.fileName(timeline))));
+            history = known;
+        }
+        return new ShippedLog.Position(known, log.flushedLsn());
+    }
+
+    @Override
+    public void awaitFlushPast(long lsn, long timeoutNanos) {
+        log.awaitFlushPast(lsn, timeoutNanos);
     }
 
     void checkpoint() {

@@ -6,11 +6,15 @@ import dev.miniwal.archive.spi.restore.ArchiveRecovery;
 import dev.miniwal.archive.spi.restore.Promotion;
 import dev.miniwal.archive.spi.restore.Restartpoints;
 import dev.miniwal.archive.spi.restore.RestoreOptions;
+import dev.miniwal.archive.spi.slot.Slot;
 import dev.miniwal.checkpointer.spi.ControlFile;
 import dev.miniwal.checkpointer.spi.OldSegmentRemoval;
 import dev.miniwal.checkpointer.spi.WalRetention;
 import dev.miniwal.engine.internal.options.Options;
 import dev.miniwal.engine.internal.salvage.LogSources;
+import dev.miniwal.engine.spi.standby.HotState;
+import dev.miniwal.engine.spi.standby.ReplayControl;
+import dev.miniwal.engine.spi.standby.Replicator;
 import dev.miniwal.host.spi.BackgroundAgent;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Mutex;
@@ -34,13 +38,17 @@ public final class RunningEngine {
     private final LogShipping shipping;
     private final WalRetention retention;
     private final OldSegmentRemoval removal;
+    private final Replicator replicator;
+    private final HotState hotState;
     private final Mutex closeLock;
     private final WaitQueue promotion;
     private volatile @Nullable Standby standby;
     private volatile @Nullable Primary primary;
 
     /** Puts the parts together. It changes nothing, and starts no thread. */
-    RunningEngine(Host host, OpenDirectory directory, EngineState state) {
+    RunningEngine(Host host, OpenDirectory directory, EngineState state, Replicator replicator, HotState hotState) {
+        this.replicator = replicator;
+        this.hotState = hotState;
         this.host = host;
         this.directory = directory;
         this.state = state;
@@ -55,14 +63,17 @@ public final class RunningEngine {
 
     void start() {
         ControlFile control = directory.control();
+        replicator.attach(host, new OfferedLog(this));
         newPromotion().finish(control);
         if (ArchiveRecovery.isCalledFor(host.disk(), directory.files().forRestores(), control.data())) {
             Standby replaying = new Standby(
                     host.scheduler(),
+                    host.clock(),
                     host.fuse(),
                     directory.settings(),
                     shipping.archiver(),
                     beginArchiveRecovery(),
+                    replicator,
                     this::becomePrimary);
             standby = replaying;
             replaying.catchUpAndStart();
@@ -81,8 +92,11 @@ public final class RunningEngine {
     }
 
     private ArchiveRecovery beginArchiveRecovery() {
-        RestoreOptions options =
-                Options.restore(directory.settings(), host, directory.files().root());
+        RestoreOptions options = Options.restore(
+                directory.settings(),
+                host,
+                directory.files().root(),
+                !replicator.primary().isEmpty());
         shipping.queue().pause(!options.archivesAgain());
         Restartpoints restartpoints = new Restartpoints(
                 host.scheduler(),
@@ -100,7 +114,11 @@ public final class RunningEngine {
                 directory.control(),
                 shipping.queue(),
                 options,
-                new ArchiveRecovery.Replay(binding.open(), binding.ids(), restartpoints),
+                new ArchiveRecovery.Replay(
+                        binding.open(),
+                        binding.ids(),
+                        restartpoints,
+                        () -> hotState.consistent(requireNonNull(standby)::behindNanos)),
                 this::ownLog);
         recovery.prepare(state.state().name(), shipping.slots());
         binding.beforeWriting(recovery::requireReplayUpTo);
@@ -178,6 +196,21 @@ public final class RunningEngine {
         return Optional.ofNullable(standby).map(replaying -> new Lsn(replaying.writtenLsn()));
     }
 
+    Optional<ReplayControl> replay() {
+        return Optional.ofNullable(standby);
+    }
+
+    /** The control file's redo point is durable, and still there: no checkpoint removes what lies past it. */
+    public Slot reservedSlot(String name) {
+        return new Slot(
+                name,
+                directory.control().data().redoLsn(),
+                false,
+                Optional.ofNullable(primary)
+                        .map(writing ->
+                                new Slot.Commits(ids().next(), writing.log().flushedLsn())));
+    }
+
     public boolean promote(long timeoutNanos) {
         host.fuse().check();
         if (!isInRecovery()) {
@@ -205,6 +238,7 @@ public final class RunningEngine {
         host.fuse().check();
         directory.settings().reload();
         forEachAgent(BackgroundAgent::wake);
+        replicator.reloaded();
     }
 
     /** Stops cleanly. A standby has nothing to write, and after a panic nothing may be written. */
@@ -214,6 +248,7 @@ public final class RunningEngine {
             if (!host.fuse().isBlown() && !isInRecovery()) {
                 host.instruments().injectionPoints().detachAll();
                 primary().shutDown();
+                replicator.drain(primary().durableLsn());
             }
         } finally {
             letGo("the engine is closed");
@@ -227,7 +262,10 @@ public final class RunningEngine {
 
     private void letGo(String why) {
         host.fuse().blow(why);
+        // Twice: replay may be blocked on a link, and may start a receiver as it ends.
+        replicator.stop();
         forEachAgent(BackgroundAgent::stop);
+        replicator.stop();
         // Only when no operation is under way may the next engine have the directory.
         host.disk().closeAll();
         directory.lock().close();

@@ -7,8 +7,8 @@ import dev.miniwal.engine.internal.settings.SettingsLoader;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.spi.directory.DataFiles;
 import dev.miniwal.host.spi.Disk;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Host;
-import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.recovery.spi.WitnessFile;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.WalException;
@@ -16,11 +16,10 @@ import dev.miniwal.wal.WalListener;
 import dev.miniwal.wal.spi.format.LogLayout;
 import java.util.List;
 import java.util.Set;
-import org.slf4j.Logger;
 
 /** From a configuration to a running engine: read the settings, lock the directory, make it if need be, recover, and go. */
 public final class Startup {
-    private static final Logger LOG = Loggers.of(Startup.class);
+    private static final EventLog LOG = EventLog.of(Startup.class);
 
     private final EngineConfig config;
     private final DataFiles files;
@@ -91,7 +90,8 @@ public final class Startup {
                 files.readControl(host.disk()),
                 new WitnessFile(host.disk(), host.scheduler(), host.instruments(), files.root()),
                 settings);
-        RunningEngine engine = new RunningEngine(host, directory, config.state().apply(host));
+        RunningEngine engine =
+                new RunningEngine(host, directory, config.state().apply(host), config.replicator(), config.hotState());
         try {
             engine.start();
             return engine;

@@ -12,7 +12,7 @@ import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.SettingException.Kind;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.settings.Unit;
-import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.EventLog;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,7 +22,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 
 /**
  * Decides each setting's value. The last word wins, in this order: the default, {@code miniwal.conf}, {@code
@@ -35,7 +34,10 @@ public final class SettingsLoader {
     public static final String CONF = "miniwal.conf";
     public static final String AUTO_CONF = "miniwal.auto.conf";
 
-    private static final Logger LOG = Loggers.of(SettingsLoader.class);
+    /** Where {@code pg_basebackup -R} writes. It counts between the other two. */
+    private static final String BACKUP_CONF = "postgresql.auto.conf";
+
+    private static final EventLog LOG = EventLog.of(SettingsLoader.class);
     private static final long MIN_WAL_BUFFERS = 32 * 1024;
 
     /** What PostgreSQL arrives at for its default {@code shared_buffers}. */
@@ -130,6 +132,7 @@ public final class SettingsLoader {
 
     private Map<Setting<?>, Assignment> lastAssignments() {
         List<Assignment> all = new ArrayList<>(SettingsFile.read(directory.resolve(CONF)));
+        all.addAll(SettingsFile.read(directory.resolve(BACKUP_CONF)));
         all.addAll(SettingsFile.read(directory.resolve(AUTO_CONF)));
         all.addAll(overrides);
         Map<Setting<?>, Assignment> last = new LinkedHashMap<>();

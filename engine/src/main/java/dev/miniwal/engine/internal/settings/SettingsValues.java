@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Two layers of values: the engine's, which has every setting, and over it the few that one session has set. */
-final class SettingsValues implements Settings {
+public final class SettingsValues implements Settings {
     private final Map<Setting<?>, Value<?>> configured;
     private final Map<Setting<?>, Value<?>> session;
 
@@ -74,6 +74,12 @@ final class SettingsValues implements Settings {
     @Override
     public Settings withSessionValuesOf(Settings other) {
         return new SettingsValues(configured, ((SettingsValues) other).session);
+    }
+
+    public Settings withComputed(Setting<?> setting, String text) {
+        Map<Setting<?>, Value<?>> changed = new HashMap<>(session);
+        changed.put(setting, Value.parse(setting, text, Provenance.DEFAULT));
+        return new SettingsValues(configured, changed);
     }
 
     Value<?> configured(Setting<?> setting) {

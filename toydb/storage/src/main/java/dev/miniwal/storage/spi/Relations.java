@@ -79,6 +79,10 @@ final class Relations {
         });
     }
 
+    void forget(int id) {
+        open.remove(id);
+    }
+
     void remove(Relation relation, Transaction log) {
         open.remove(relation.id());
         // Someone may still be sweeping it, after a transaction of their own.

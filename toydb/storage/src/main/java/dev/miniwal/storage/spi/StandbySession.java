@@ -8,150 +8,160 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session that began during recovery. The tables are closed to it, since replay changes them with no regard for
- * readers. After a promotion it becomes an ordinary one.
+ * A session that began during recovery. It becomes an ordinary one as soon as the tables can be read: on a hot standby once they are consistent, and otherwise at the promotion.
  */
 final class StandbySession implements StorageSession {
-    private final Supplier<StorageSession> ordinary;
-    private volatile @Nullable StorageSession promoted;
+    private final Supplier<Optional<StorageSession>> ordinary;
+    private final Supplier<RuntimeException> refusal;
+    private volatile @Nullable StorageSession opened;
 
-    /** {@code ordinary} throws for as long as recovery lasts. */
-    StandbySession(Supplier<StorageSession> ordinary) {
+    StandbySession(Supplier<Optional<StorageSession>> ordinary, Supplier<RuntimeException> refusal) {
+        this.refusal = refusal;
         this.ordinary = ordinary;
     }
 
-    private StorageSession promoted() {
-        StorageSession session = promoted;
-        if (session == null) {
-            session = ordinary.get();
-            promoted = session;
-        }
-        return session;
+    private StorageSession opened() {
+        return ifOpen().orElseThrow(refusal);
     }
 
-    private Optional<StorageSession> ifPromoted() {
-        return Optional.ofNullable(promoted);
+    private Optional<StorageSession> ifOpen() {
+        if (opened == null) {
+            opened = ordinary.get().orElse(null);
+        }
+        return Optional.ofNullable(opened);
     }
 
     @Override
     public boolean lock(String name, LockMode mode, boolean waits) {
-        return promoted().lock(name, mode, waits);
+        return opened().lock(name, mode, waits);
     }
 
     @Override
     public boolean lockForSession(String name, LockMode mode, boolean waits) {
-        return promoted().lockForSession(name, mode, waits);
+        return opened().lockForSession(name, mode, waits);
     }
 
     @Override
     public boolean unlockForSession(String name, LockMode mode) {
-        return promoted().unlockForSession(name, mode);
+        return opened().unlockForSession(name, mode);
     }
 
     @Override
     public void unlockAllForSession() {
-        ifPromoted().ifPresent(StorageSession::unlockAllForSession);
+        Optional.ofNullable(opened).ifPresent(StorageSession::unlockAllForSession);
     }
 
     @Override
     public @Nullable StoredTable open(String name) {
-        return promoted().open(name);
+        return opened().open(name);
     }
 
     @Override
     public int newId() {
-        return promoted().newId();
+        return opened().newId();
     }
 
     @Override
     public StoredTable create(String name, int id, byte[] definition) {
-        return promoted().create(name, id, definition);
+        return opened().create(name, id, definition);
     }
 
     @Override
     public StoredTable replace(StoredTable table, byte[] definition, boolean restartSequences) {
-        return promoted().replace(table, definition, restartSequences);
+        return opened().replace(table, definition, restartSequences);
     }
 
     @Override
     public void define(String name, byte[] definition) {
-        promoted().define(name, definition);
+        opened().define(name, definition);
     }
 
     @Override
     public void rename(String name, String newName) {
-        promoted().rename(name, newName);
+        opened().rename(name, newName);
     }
 
     @Override
     public void undefine(String name) {
-        promoted().undefine(name);
+        opened().undefine(name);
     }
 
     @Override
     public List<StoredDefinition> catalogChanges() {
-        return promoted().catalogChanges();
+        return opened().catalogChanges();
     }
 
-    /** If it is not promoted yet, there is nothing to see. */
+    /** If the tables are closed, there is nothing to see. */
     @Override
     public void pinSnapshot(boolean serializable) {
-        ifPromoted().ifPresent(session -> session.pinSnapshot(serializable));
+        ifOpen().ifPresent(session -> session.pinSnapshot(serializable));
     }
 
     @Override
     public Snapshot latestSnapshot() {
-        return promoted().latestSnapshot();
+        return opened().latestSnapshot();
     }
 
     @Override
     public Savepoint savepoint() {
-        return promoted().savepoint();
+        return opened().savepoint();
     }
 
     @Override
     public void rollBackTo(Savepoint savepoint) {
-        promoted().rollBackTo(savepoint);
+        opened().rollBackTo(savepoint);
     }
 
     @Override
     public void release(Savepoint savepoint) {
-        promoted().release(savepoint);
+        opened().release(savepoint);
     }
 
-    /** A statement opens its tables first, so one that gets here unpromoted reads none. */
+    /** A statement opens its tables first, so one that gets here while they are closed reads none. */
     @Override
     public Snapshot snapshot() {
-        return ifPromoted().map(StorageSession::snapshot).orElse(() -> {});
+        return ifOpen().map(StorageSession::snapshot).orElse(() -> {});
     }
 
     @Override
     public long id() {
-        return promoted().id();
+        return opened().id();
     }
 
     @Override
     public boolean hasId() {
-        return ifPromoted().map(StorageSession::hasId).orElse(false);
+        return Optional.ofNullable(opened).map(StorageSession::hasId).orElse(false);
     }
 
     @Override
     public long emitMessage(boolean transactional, String prefix, byte[] content) {
-        return promoted().emitMessage(transactional, prefix, content);
+        return opened().emitMessage(transactional, prefix, content);
     }
 
     @Override
     public long commit(Settings settings) {
-        return ifPromoted().map(session -> session.commit(settings)).orElse(0L);
+        return Optional.ofNullable(opened)
+                .map(session -> session.commit(settings))
+                .orElse(0L);
     }
 
     @Override
     public void abort() {
-        ifPromoted().ifPresent(StorageSession::abort);
+        Optional.ofNullable(opened).ifPresent(StorageSession::abort);
     }
 
     @Override
     public void wake() {
-        ifPromoted().ifPresent(StorageSession::wake);
+        Optional.ofNullable(opened).ifPresent(StorageSession::wake);
+    }
+
+    @Override
+    public Optional<Standing> standingOf(long transactionId) {
+        return opened().standingOf(transactionId);
+    }
+
+    @Override
+    public void checkConflict() {
+        Optional.ofNullable(opened).ifPresent(StorageSession::checkConflict);
     }
 }

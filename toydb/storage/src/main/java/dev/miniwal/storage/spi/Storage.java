@@ -11,9 +11,13 @@ import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.Transactions;
+import dev.miniwal.storage.spi.error.StorageException;
 import dev.miniwal.storage.spi.lock.Supervisor;
 import dev.miniwal.wal.RecoveryInProgressException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one data directory, and the engine under them. Safe for any thread. It has no thread of its own. */
@@ -36,14 +40,27 @@ public final class Storage implements AutoCloseable {
             SalvagedRows.NONE,
             "What can be read from a table that a salvage has quarantined.");
 
-    public static final List<Setting<?>> SETTINGS = List.of(SHARED_BUFFERS, SALVAGED_ROWS);
+    public static final Setting<Boolean> HOT_STANDBY =
+            Setting.bool("hot_standby", Setting.Context.START, true, "Lets a standby answer queries.");
+
+    public static final Setting<Duration> MAX_STANDBY_STREAMING_DELAY = Setting.time(
+            "max_standby_streaming_delay",
+            Setting.Context.RELOAD,
+            "30s",
+            Unit.MILLISECONDS,
+            -1,
+            Integer.MAX_VALUE,
+            "How far replay may fall behind for a query, before it cancels that. -1 is no limit.");
+
+    public static final List<Setting<?>> SETTINGS =
+            List.of(SHARED_BUFFERS, SALVAGED_ROWS, HOT_STANDBY, MAX_STANDBY_STREAMING_DELAY);
 
     private final Engine engine;
     private final Relations relations;
     private final TableState state;
     private final Mutex openingLock;
     private final Mutex closeLock;
-    private volatile List<CatalogEntry> atStart = List.of();
+    private volatile @Nullable List<CatalogEntry> atStart;
 
     /** Null until recovery is over and somebody needs the tables. */
     private volatile @Nullable Transactions transactions;
@@ -59,7 +76,10 @@ public final class Storage implements AutoCloseable {
     /** Declares {@link #SETTINGS}, makes the tables the engine's state, and opens the engine. */
     public static Storage open(EngineBuilder builder) {
         TableState state = new TableState();
-        Engine engine = builder.declare(SETTINGS).hostedState(state::on).open();
+        Engine engine = builder.declare(SETTINGS)
+                .hostedState(state::on)
+                .hotState(state::consistent)
+                .open();
         try {
             Storage storage = new Storage(engine, state);
             if (!engine.isInRecovery()) {
@@ -97,12 +117,34 @@ public final class Storage implements AutoCloseable {
      */
     public StorageSession newSession(Supervisor supervisor) {
         Transactions open = transactions;
-        return open != null ? session(open, supervisor) : new StandbySession(() -> session(openTables(), supervisor));
+        return open != null
+                ? session(open, supervisor)
+                : new StandbySession(
+                        () -> openForReading().map(readable -> session(readable, supervisor)), this::refusal);
+    }
+
+    private Optional<Transactions> openForReading() {
+        return engine.isInRecovery() ? state.readers() : Optional.of(openTables());
+    }
+
+    private RuntimeException refusal() {
+        return engine.settings().get(HOT_STANDBY)
+                ? new StorageException("57P03", "the standby has yet to replay enough log to be consistent")
+                : new RecoveryInProgressException();
+    }
+
+    /** Call it before a statement writes, with no latch held. After a promotion the first call clears up, as a start does. */
+    public void openForWriting() {
+        if (transactions == null) {
+            openTables();
+        }
     }
 
     /** What the catalog held when the tables were opened. None while recovery lasts. */
     public List<String> namesAtStart() {
-        return atStart.stream().map(CatalogEntry::name).toList();
+        return Objects.requireNonNullElse(atStart, List.<CatalogEntry>of()).stream()
+                .map(CatalogEntry::name)
+                .toList();
     }
 
     private Transactions openTables() {

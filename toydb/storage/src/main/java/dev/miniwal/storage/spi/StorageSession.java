@@ -3,6 +3,7 @@ package dev.miniwal.storage.spi;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.storage.spi.lock.LockMode;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,4 +102,17 @@ public interface StorageSession {
 
     /** Makes a wait for a lock check whether it is cancelled. For any thread. */
     void wake();
+
+    /** What has become of a transaction. A standby cannot tell one that has aborted from one that runs. */
+    enum Standing {
+        IN_PROGRESS,
+        COMMITTED,
+        ABORTED
+    }
+
+    /** Empty if no transaction has had that id. */
+    Optional<Standing> standingOf(long transactionId);
+
+    /** Throws if replay has cancelled the transaction. */
+    void checkConflict();
 }

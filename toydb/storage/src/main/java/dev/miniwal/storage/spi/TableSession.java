@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.storage.internal.row.Leftovers;
+import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.UndoLog;
 import dev.miniwal.storage.internal.transaction.Visibility;
@@ -325,5 +326,18 @@ final class TableSession implements StorageSession {
     @Override
     public void wake() {
         me.wake();
+    }
+
+    @Override
+    public Optional<Standing> standingOf(long transactionId) {
+        MvccSnapshot now = me.transactions().now();
+        Standing undecided = now.isRunning(transactionId) ? Standing.IN_PROGRESS : Standing.ABORTED;
+        return Optional.of(now.hasCommitted(transactionId) ? Standing.COMMITTED : undecided)
+                .filter(any -> now.hasBegun(transactionId));
+    }
+
+    @Override
+    public void checkConflict() {
+        me.checkConflict();
     }
 }

@@ -13,13 +13,17 @@ import dev.miniwal.storage.internal.page.PageStore;
 import dev.miniwal.storage.internal.page.TableRecord;
 import dev.miniwal.storage.internal.transaction.CommitLog;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
+import dev.miniwal.storage.internal.transaction.ReplayedCommits;
 import dev.miniwal.storage.internal.transaction.Transactions;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.Safeguard;
 import dev.miniwal.wal.WalException;
+import dev.miniwal.wal.host.Scheduler;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.agrona.collections.IntHashSet;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +49,12 @@ final class TableState implements DurableState {
 
     /** The files that the log goes on to remove. They may be gone already, so their records are passed over. */
     private final IntHashSet removed = new IntHashSet();
+
+    /** From when a standby's tables can be read until its promotion. */
+    private volatile @Nullable HotStandby hot;
+
+    /** Those of a hot standby, which go on after its promotion. */
+    private volatile @Nullable Transactions readers;
 
     /** The engine calls this before any other method. */
     TableState on(Host shared) {
@@ -94,8 +104,31 @@ final class TableState implements DurableState {
 
     /** Once recovery is over: nothing runs, so whatever has not committed is aborted. */
     Transactions transactions() {
-        return new Transactions(
-                new MvccSnapshot(opened().commits, opened().context.nextTransactionId()));
+        return readers()
+                .orElseGet(() -> new Transactions(
+                        new MvccSnapshot(opened().commits, opened().context.nextTransactionId())));
+    }
+
+    Optional<Transactions> readers() {
+        return Optional.ofNullable(readers);
+    }
+
+    void consistent(LongSupplier behindNanos) {
+        StateContext context = opened().context;
+        if (context.settings().get(Storage.HOT_STANDBY)) {
+            LongSupplier patience = () -> {
+                Duration delay = context.settings().get(Storage.MAX_STANDBY_STREAMING_DELAY);
+                return delay.isNegative()
+                        ? Scheduler.FOREVER - 1
+                        : Math.max(0, delay.toNanos() - behindNanos.getAsLong());
+            };
+            HotStandby begun = new HotStandby(
+                    relations(),
+                    new ReplayedCommits(
+                            opened().commits, context.nextTransactionId(), host().newWaitQueue(), patience));
+            hot = begun;
+            readers = begun.transactions();
+        }
     }
 
     @Override
@@ -137,10 +170,22 @@ final class TableState implements DurableState {
     @Override
     public void recovered() {
         noteSalvage();
+        Optional.ofNullable(hot)
+                .ifPresent(standby -> standby.end(opened().context.nextTransactionId()));
+        hot = null;
     }
 
     @Override
     public void redo(LogRecord record, long transactionId) {
+        HotStandby standby = hot;
+        if (standby == null) {
+            redo(record);
+        } else {
+            standby.redo(record, transactionId, () -> redo(record));
+        }
+    }
+
+    private void redo(LogRecord record) {
         noteSalvage();
         if (record.blocks().isEmpty()) {
             relations()
@@ -157,7 +202,12 @@ final class TableState implements DurableState {
 
     @Override
     public void committed(long transactionId, long commitEndLsn) {
-        opened().commits.mark(transactionId, commitEndLsn);
+        HotStandby standby = hot;
+        if (standby == null) {
+            opened().commits.mark(transactionId, commitEndLsn);
+        } else {
+            standby.commit(transactionId, commitEndLsn, opened().context.nextTransactionId());
+        }
     }
 
     @Override

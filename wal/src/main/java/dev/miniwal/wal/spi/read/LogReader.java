@@ -56,7 +56,12 @@ public final class LogReader {
 
     /** Continues at a position where a record is known to start, or where one ended. */
     public void seek(long lsn) {
-        lastRecordLsn = 0;
+        seekAfter(0, lsn);
+    }
+
+    /** The same where the record before is known, so that the next must link back to it. */
+    public void seekAfter(long previousLsn, long lsn) {
+        lastRecordLsn = previousLsn;
         goodUpToLsn = lsn;
         end = null;
     }

@@ -1,6 +1,6 @@
 package dev.miniwal.wal.spi.segment;
 
-import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.EventLog;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jnr.ffi.LibraryLoader;
-import org.slf4j.Logger;
 
 /**
  * Reserves a file's blocks without writing them. Java has no call for that, so on the default file system this goes
@@ -17,7 +16,7 @@ import org.slf4j.Logger;
  * <p>PostgreSQL 18 does not do this for its log.
  */
 final class Fallocate {
-    private static final Logger LOG = Loggers.of(Fallocate.class);
+    private static final EventLog LOG = EventLog.of(Fallocate.class);
     private static final String ATTRIBUTE_VIEW = "space";
     private static final String RESERVED_ATTRIBUTE = ATTRIBUTE_VIEW + ":reserved";
     private static final int O_WRONLY = 1;

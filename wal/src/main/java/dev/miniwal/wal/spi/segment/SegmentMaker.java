@@ -2,13 +2,12 @@ package dev.miniwal.wal.spi.segment;
 
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.DiskFile;
-import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.wal.SegmentStatus.Origin;
 import dev.miniwal.wal.WalException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicLong;
-import org.slf4j.Logger;
 
 /**
  * Makes a file of a segment's size under a temporary name, so that a segment's name never stands for half a file.
@@ -21,7 +20,7 @@ import org.slf4j.Logger;
 final class SegmentMaker {
     static final String TEMPORARY_PREFIX = "xlogtemp.";
 
-    private static final Logger LOG = Loggers.of(SegmentMaker.class);
+    private static final EventLog LOG = EventLog.of(SegmentMaker.class);
 
     /** A synced file that has yet to get its name. */
     record Blank(Path path, Origin origin) {}

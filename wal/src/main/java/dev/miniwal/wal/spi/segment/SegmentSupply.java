@@ -2,9 +2,9 @@ package dev.miniwal.wal.spi.segment;
 
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.DiskFile;
+import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.host.spi.Instruments;
-import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.DiskException;
 import dev.miniwal.wal.InjectionPoint;
@@ -19,7 +19,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
 
 /**
  * Hands the writer its next segment. With luck the file is there already, made ahead of need or recycled, under a name
@@ -29,7 +28,7 @@ import org.slf4j.Logger;
  * <p>In PostgreSQL: {@code XLogFileInit}, which has no frontier to look at.
  */
 public final class SegmentSupply {
-    private static final Logger LOG = Loggers.of(SegmentSupply.class);
+    private static final EventLog LOG = EventLog.of(SegmentSupply.class);
 
     private final Disk disk;
     private final Scheduler scheduler;

@@ -159,6 +159,23 @@ public final class Ledger {
                 .map(row -> new Violation(Violation.Kind.WRONG_ROWS, null, String.valueOf(row.getString(0))));
     }
 
+    /** Reads while others work. It leaves out the tables that clients replace, which an older snapshot finds empty. */
+    public static Optional<Violation> audit(Connection connection, Model model) {
+        Contents found = Contents.empty();
+        try (Connection.Transaction transaction = connection.begin()) {
+            connection.execute("set transaction isolation level repeatable read");
+            Optional<Violation> twice = model.tables().stream()
+                    .filter(table -> !table.startsWith("own_"))
+                    .flatMap(table -> {
+                        connection.execute("select pg_sleep(0.02)");
+                        return read(connection, table, found).stream();
+                    })
+                    .findFirst();
+            transaction.commit();
+            return twice.or(() -> model.checkPrefix(found));
+        }
+    }
+
     /**
      * Checks what a salvage has left, and then empties the ledger, as an operator would who has read out what is left.
      *

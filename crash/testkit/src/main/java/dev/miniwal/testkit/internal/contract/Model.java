@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,12 +127,22 @@ public final class Model {
                 .flatMap(commit -> judge(commit, kept.contains(commit.number)).stream())
                 .findFirst()
                 .or(() -> findGap(kept))
-                .or(() -> compare(found))
+                .or(() -> compare(found, table -> true))
                 .or(() -> Optional.ofNullable(ticketGivenTwice));
         if (violation.isEmpty()) {
             commits.forEach(commit -> settle(commit, kept.contains(commit.number)));
         }
         return violation;
+    }
+
+    /** Judges one snapshot of the shared tables, which may be old. */
+    Optional<Violation> checkPrefix(Contents found) {
+        return commits.stream()
+                .filter(commit -> found.receipts().contains(commit.number))
+                .flatMap(commit -> judge(commit, true).stream())
+                .findFirst()
+                .or(() -> findGap(found.receipts()))
+                .or(() -> compare(found, table -> !table.startsWith("own_")));
     }
 
     private Optional<Violation> judge(Commit commit, boolean present) {
@@ -159,7 +170,7 @@ public final class Model {
         return Optional.empty();
     }
 
-    private Optional<Violation> compare(Contents found) {
+    private Optional<Violation> compare(Contents found, Predicate<String> wasRead) {
         Contents due = Contents.empty();
         commits.stream()
                 .filter(commit -> found.receipts().contains(commit.number))
@@ -169,7 +180,8 @@ public final class Model {
         }
         Set<Contents.Key> keys = new HashSet<>(due.rows().keySet());
         keys.addAll(found.rows().keySet());
-        keys.removeIf(key -> Objects.equals(due.rows().get(key), found.rows().get(key)));
+        keys.removeIf(key -> !wasRead.test(key.table())
+                || Objects.equals(due.rows().get(key), found.rows().get(key)));
         for (Contents.Key key : keys.stream().sorted(Contents.Key.ORDER).toList()) {
             Contents.Cell wanted = due.rows().get(key);
             Contents.Cell actual = found.rows().get(key);

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * followed by a recovery and a check. It plays each step as it makes it, so it knows what has crashed and who is busy.
  * It does not know which safeguards are off.
  */
-final class Generator {
+final class Generator implements Streaming.Troubles {
     static final String STATES = "crash state";
 
     private static final int LIVES_AFTER_PROMOTION = 3;
@@ -48,6 +48,7 @@ final class Generator {
     private final Dice dice;
     private final Workload workload;
     private final Shipping shipping;
+    private final boolean streams;
     private final Map<String, String> settings = new LinkedHashMap<>();
     private int pagesToFill;
     private long cutsAtLastStart;
@@ -55,11 +56,12 @@ final class Generator {
     /** What a run came to. */
     record Result(Optional<Finding> finding, Map<String, Long> tally) {}
 
-    private Generator(Trial trial, Dice dice) {
+    private Generator(Trial trial, Dice dice, boolean streams) {
+        this.streams = streams;
         this.trial = trial;
         this.dice = dice;
         this.workload = new Workload(trial, dice);
-        this.shipping = new Shipping(trial, dice);
+        this.shipping = new Shipping(trial, dice, !streams);
     }
 
     static Result run(long seed, Map<String, String> overrides) {
@@ -68,11 +70,12 @@ final class Generator {
         Trial trial = new Trial(
                 List.of(new SetupSteps.Seed(dice.between(1, 9999)), new SetupSteps.DiskProfile(profile)), false);
         try (trial) {
-            Generator generator = new Generator(trial, dice);
+            Generator generator =
+                    new Generator(trial, dice, overrides.containsKey("hot_standby") || Math.floorMod(seed, 6) == 0);
             generator.configure(overrides);
             generator.live();
         }
-        return new Result(trial.finding(), trial.stage().journal().tally());
+        return new Result(trial.finding(), trial.stage().tally());
     }
 
     private void configure(Map<String, String> overrides) {
@@ -104,11 +107,15 @@ final class Generator {
                 trial.count("run with indexes");
             }
         }
+        if (streams) {
+            new Streaming(trial, dice, workload, this).live(settings);
+        }
         shipping.begin(workload, settings);
-        boolean decays = dice.oneIn(2);
+        boolean decays = dice.oneIn(2) && !streams;
         boolean checkpointed = false;
-        for (int lives = dice.between(6, 16); lives > 0 && !trial.isOver(); lives--) {
+        for (int lives = streams ? 1 : dice.between(6, 16); lives > 0 && !trial.isOver(); lives--) {
             if (lives == LIVES_AFTER_PROMOTION && shipping.hasStandby()) {
+                shipping.failOver(workload);
                 promote();
             }
             workload.restarted();
@@ -173,8 +180,8 @@ final class Generator {
         return true;
     }
 
-    private void promote() {
-        shipping.failOver(workload);
+    @Override
+    public void promote() {
         while (!trial.isOver() && trial.stage().server().database().engine().isInRecovery()) {
             boolean faulty = dice.oneIn(2);
             if (faulty) {
@@ -191,7 +198,8 @@ final class Generator {
         trial.count("promotion");
     }
 
-    private void work(int amount) {
+    @Override
+    public void work(int amount) {
         for (int i = 0; i < amount && trial.isUp(); i++) {
             workload.someWork();
         }
@@ -220,7 +228,8 @@ final class Generator {
         crashIfUp();
     }
 
-    private void die() {
+    @Override
+    public void die() {
         switch (dice.between(1, 15)) {
             case 1, 2, 3, 4 -> workInto(crash(timing(12)));
             case 5, 6 -> workInto("fail " + failingMoment(4));
@@ -259,14 +268,16 @@ final class Generator {
     }
 
     /** A database that has stopped itself may be started again as it is, with its page cache as the failure left it. */
-    private void crashIfUp() {
+    @Override
+    public void crashIfUp() {
         if (trial.isUp() || dice.oneIn(8)) {
             trial.play(crash(""));
         }
         heal();
     }
 
-    private void startAmidFaults(String start) {
+    @Override
+    public void startAmidFaults(String start) {
         // Without a power cut, recovery reads from the page cache what the disk may not have. That is the time to cut.
         while (dice.oneIn(cutsSoFar() == cutsAtLastStart ? 2 : 8) && !trial.isOver()) {
             cutsAtLastStart = cutsSoFar();
@@ -289,7 +300,8 @@ final class Generator {
         }
     }
 
-    private String anyFault(int reach) {
+    @Override
+    public String anyFault(int reach) {
         return dice.oneIn(3) ? dice.oneIn(4) ? "fill disk" : "fail " + failingMoment(reach / 2) : crash(timing(reach));
     }
 

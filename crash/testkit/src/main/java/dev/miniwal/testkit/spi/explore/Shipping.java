@@ -21,10 +21,10 @@ final class Shipping {
     private boolean standby;
     private boolean ended;
 
-    Shipping(Trial trial, Dice dice) {
+    Shipping(Trial trial, Dice dice, boolean wanted) {
         this.trial = trial;
-        this.archiving = dice.oneIn(3);
-        this.slot = dice.oneIn(5);
+        this.archiving = dice.oneIn(3) && wanted;
+        this.slot = dice.oneIn(5) && wanted;
         this.standby = archiving && dice.oneIn(3);
     }
 

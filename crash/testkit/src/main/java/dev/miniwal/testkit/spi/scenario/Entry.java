@@ -2,6 +2,7 @@ package dev.miniwal.testkit.spi.scenario;
 
 import dev.miniwal.testkit.spi.step.CheckArchive;
 import dev.miniwal.testkit.spi.step.LedgerSteps;
+import dev.miniwal.testkit.spi.step.StandbySteps;
 import dev.miniwal.testkit.spi.step.Step;
 import java.util.List;
 
@@ -16,6 +17,9 @@ import java.util.List;
 public record Entry(String prose, int line, int lastLine, Step step, List<String> expected) {
     /** Whether the step can fail a scenario that runs without an error. */
     boolean expectsSomething() {
-        return !expected.isEmpty() || step instanceof LedgerSteps.Check || step instanceof CheckArchive;
+        return !expected.isEmpty()
+                || step instanceof LedgerSteps.Check
+                || step instanceof CheckArchive
+                || step instanceof StandbySteps.Check;
     }
 }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -108,7 +109,7 @@ final class ReplayStory {
             long end = Math.max(start.flushedLsn(), start.to());
             for (Operation write : trace) {
                 long lsn = write.number() <= start.operation() && isOfAPage(write, start) ? pageLsn(write, start) : 0;
-                if (lsn > end && isLast(write, trace, start)) {
+                if (lsn > end && !isRestored(start) && isLast(write, trace, start)) {
                     return List.of(
                             "Page " + write.offset() / PAGE_SIZE + " of " + write.path() + " was on disk with LSN "
                                     + new Lsn(lsn) + ", though the log ended at " + new Lsn(end) + ".",
@@ -119,6 +120,13 @@ final class ReplayStory {
             }
         }
         return List.of();
+    }
+
+    /** The pages of a backup are meant to be ahead of the log in its directory. */
+    private static boolean isRestored(Start start) {
+        return Stream.of("backup_label", "standby.signal", "recovery.signal")
+                .map(start.directory()::resolve)
+                .anyMatch(Files::exists);
     }
 
     private static boolean isOfAPage(Operation write, Start start) {

@@ -19,8 +19,7 @@ final class Job {
         this.world = world;
         world.crew().assign(name, () -> {
             try {
-                // The thread may have served a database that has since crashed.
-                world.disk().admitCurrentThread();
+
                 output = work.get();
             } catch (RuntimeException | Error e) {
                 failure = e instanceof Failure known ? known : judge.apply(e);

@@ -9,12 +9,17 @@ import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.SettingException;
+import dev.miniwal.host.spi.EventLog;
+import dev.miniwal.replication.spi.link.ConnInfo;
+import dev.miniwal.replication.spi.link.Link;
 import dev.miniwal.testkit.internal.contract.ArchiveModel;
 import dev.miniwal.testkit.internal.contract.Model;
 import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.WalException;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,7 +38,12 @@ public final class Server {
     /** Outcome unknown, a full disk, an engine that has stopped, and I/O errors. */
     private static final Pattern STATES_OF_TROUBLE = Pattern.compile("08007|53100|57P0.|58030");
 
+    private static final int KEPT_LOG_LINES = 1000;
+
     private final String directory;
+    private final String host;
+    private final Route route;
+    private final Deque<String> log = new ArrayDeque<>();
     private final World world;
     private final Mishaps mishaps;
     private final Journal journal;
@@ -50,11 +60,18 @@ public final class Server {
     private long startedAtOperation;
     private Consumer<Boolean> onEnd = cleanly -> {};
 
-    Server(String directory, World world, Mishaps mishaps, Journal journal, Map<String, String> overrides) {
+    /** How one database reaches another. */
+    interface Route {
+        void dial(Server from, ConnInfo primary, Consumer<Link> opened) throws IOException;
+    }
+
+    Server(String directory, Site site, Map<String, String> overrides, Route route) {
         this.directory = directory;
-        this.world = world;
-        this.mishaps = mishaps;
-        this.journal = journal;
+        this.host = directory.equals(Site.FIRST_DIRECTORY) ? site.name : directory;
+        this.world = site.world;
+        this.mishaps = site.mishaps;
+        this.journal = site.journal;
+        this.route = route;
         this.overrides = overrides;
         this.archive = new ArchiveModel(world.disk(), directory);
     }
@@ -62,6 +79,33 @@ public final class Server {
     /** Whether a setting names a program to run, which a scenario never may. */
     public static boolean isCommand(String setting) {
         return setting.toLowerCase(Locale.ROOT).endsWith("_command");
+    }
+
+    /** The host name under which others find it. */
+    public String host() {
+        return host;
+    }
+
+    /** What the engine has told its operator since the last call. */
+    public List<String> takeLog() {
+        List<String> lines = List.copyOf(log);
+        log.clear();
+        return lines;
+    }
+
+    /** Makes the calling thread one of this database's, whichever it served before. */
+    public void adoptThread() {
+        world.disk().admitCurrentThread();
+        EventLog.listen(line -> {
+            if (log.size() == KEPT_LOG_LINES) {
+                log.removeFirst();
+            }
+            log.add(line);
+        });
+    }
+
+    void accept(Link standby, String applicationName) {
+        database().replication().serveInBackground(standby, applicationName, this::adoptThread);
     }
 
     /** The settings for the next start. */
@@ -93,6 +137,7 @@ public final class Server {
         journal.starting(world.path(directory));
         Database.Builder builder = builder();
         Supplier<List<String>> open = () -> {
+            adoptThread();
             database = builder.open();
             return List.of(journal.started());
         };
@@ -103,8 +148,11 @@ public final class Server {
         Database.Builder builder = Database.builder(world.path(directory))
                 .environment(world.environment())
                 .segmentMegabytes(world.setup().segmentMegabytes())
+                .dialer((primary, opened) -> route.dial(this, primary, opened))
                 .listener(journal)
-                .listener(archive);
+                .listener(archive)
+                // Scenarios of version 1 expect a standby to keep its tables shut.
+                .set("hot_standby", "off");
         journal.listeners().forEach(builder::listener);
         settings.forEach(builder::set);
         overrides.forEach(builder::set);
@@ -117,6 +165,7 @@ public final class Server {
         Database running = database();
         requireIdle();
         Supplier<List<String>> close = () -> {
+            adoptThread();
             boolean cleanly = running.engine().isRunning();
             running.close();
             if (cleanly && !mishaps.struckAfter(startedAtOperation)) {
@@ -162,6 +211,7 @@ public final class Server {
         awaitQuietly(name);
         Database open = database();
         Supplier<List<String>> connected = () -> {
+            adoptThread();
             Connection connection = connections.get(name);
             if (connection == null) {
                 connection = open.connect();

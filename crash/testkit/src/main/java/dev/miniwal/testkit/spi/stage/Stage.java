@@ -1,5 +1,6 @@
 package dev.miniwal.testkit.spi.stage;
 
+import dev.miniwal.replication.spi.link.MemoryLink;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Survival;
 import dev.miniwal.testkit.internal.contract.Model;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +20,12 @@ import org.jspecify.annotations.Nullable;
  * it. The databases' threads run only while a step waits, and stand still between steps.
  */
 public final class Stage implements AutoCloseable {
-    private final World world;
-    private final Mishaps mishaps;
-    private final Journal journal;
+    private final Network network;
     private final Model model;
     private final Map<String, String> overrides;
-    private final Map<String, Server> servers = new LinkedHashMap<>();
-    private final Memory memory = new Memory();
+
     private final List<Function<Stage, Optional<Failure>>> played = new ArrayList<>();
-    private String directory = "data";
+    private Site site;
     private @Nullable Damage damage;
     private List<String> quarantined = List.of();
 
@@ -41,10 +40,9 @@ public final class Stage implements AutoCloseable {
     }
 
     private Stage(World world, Model model, Map<String, String> overrides, boolean explaining) {
-        this.world = world;
         this.model = model;
-        this.mishaps = new Mishaps(world.disk());
-        this.journal = new Journal(world.disk(), explaining);
+        this.network = new Network(world, overrides, explaining);
+        this.site = network.site(Network.FIRST_MACHINE);
         this.overrides = overrides;
     }
 
@@ -53,8 +51,8 @@ public final class Stage implements AutoCloseable {
      * its settings and what its clients were told. Nothing runs there yet, and this stage notices nothing.
      */
     public Stage after(SimDisk crashed) {
-        Stage fork = new Stage(new World(world.setup(), crashed), model.afterCrash(), overrides, false);
-        fork.use(directory);
+        Stage fork = new Stage(new World(world().setup(), crashed), model.afterCrash(), overrides, false);
+        fork.use(site.directory);
         fork.server().settings().putAll(server().settings());
         return fork;
     }
@@ -66,16 +64,17 @@ public final class Stage implements AutoCloseable {
         return given;
     }
 
+    /** That of the machine in use, as are the mishaps and the journal. */
     public World world() {
-        return world;
+        return site.world;
     }
 
     public Mishaps mishaps() {
-        return mishaps;
+        return site.mishaps;
     }
 
     public Journal journal() {
-        return journal;
+        return site.journal;
     }
 
     public Model model() {
@@ -83,7 +82,7 @@ public final class Stage implements AutoCloseable {
     }
 
     public Memory memory() {
-        return memory;
+        return world().memory();
     }
 
     public void noteDamage(Damage latest) {
@@ -105,35 +104,54 @@ public final class Stage implements AutoCloseable {
 
     /** The data directory in use. */
     public Path directory() {
-        return world.path(directory);
+        return world().path(site.directory);
     }
 
     /** Makes a data directory the one that later steps mean. */
     public void use(String name) {
-        directory = name;
+        site.directory = name;
+    }
+
+    /** Makes a machine the one that later steps mean, with the directory that was last in use there. */
+    public void useMachine(String name) {
+        site = network.site(name);
+    }
+
+    public int machines() {
+        return network.sites().size();
+    }
+
+    /** What has been counted on all the machines. */
+    public Map<String, Long> tally() {
+        Map<String, Long> sum = new TreeMap<>();
+        network.sites()
+                .forEach(each -> each.journal.tally().forEach((what, times) -> sum.merge(what, times, Long::sum)));
+        return sum;
+    }
+
+    /** The database that a host name means. */
+    public Server server(String host) {
+        return network.find(site, host)
+                .orElseThrow(() -> Failure.mistake("there is no machine, and no directory on this one, named " + host));
+    }
+
+    /** What lies between the database in use and another. */
+    public MemoryLink.Cable cableTo(String host) {
+        return network.cable(server(), server(host));
     }
 
     /** The database of the directory in use. */
     public Server server() {
-        return servers.computeIfAbsent(directory, name -> new Server(name, world, mishaps, journal, overrides));
+        return network.server(site, site.directory);
     }
 
     /** Ends the database in use. Any others carry on. */
     public void kill() {
-        Server victim = server();
-        if (servers.values().stream().allMatch(server -> server.equals(victim) || !server.isRunning())) {
-            world.disk().halt();
-            noticeCrash();
-        } else {
-            victim.abandon();
-        }
+        site.kill(server());
     }
 
     public void cutPower(Survival survival) {
-        world.disk().halt();
-        abandonAll();
-        world.disk().cutPower(survival);
-        journal.powerWasCut();
+        site.cutPower(survival);
     }
 
     /** Opens the directory in use, and says what recovery did. */
@@ -148,23 +166,15 @@ public final class Stage implements AutoCloseable {
 
     /** Clears up after a crash that was set for some disk operation, if it has come. */
     public void noticeCrash() {
-        if (world.disk().isDown()) {
-            abandonAll();
-            world.disk().restart();
-            if (mishaps.takePowerCut()) {
-                journal.powerWasCut();
-            }
-        }
-    }
-
-    private void abandonAll() {
-        servers.values().forEach(Server::abandon);
+        network.sites().forEach(Site::noticeCrash);
     }
 
     /** Throws if the steps have left a fault that never struck, or a failure in the background that nobody saw. */
     public void finish() {
-        servers.values().forEach(Server::requireNoUnseenFailure);
-        mishaps.requireAllStruck();
+        for (Site each : network.sites()) {
+            each.servers.values().forEach(Server::requireNoUnseenFailure);
+            each.mishaps.requireAllStruck();
+        }
     }
 
     /** Notes a step, as the way to play it on another stage. */
@@ -174,8 +184,8 @@ public final class Stage implements AutoCloseable {
 
     /** Plays the steps so far on a new stage whose disk has been prepared, and gives the failure of the last. */
     public Optional<Failure> playAgain(Consumer<SimDisk> preparation) {
-        try (Stage again = new Stage(world.setup(), overrides, true)) {
-            preparation.accept(again.world.disk());
+        try (Stage again = new Stage(world().setup(), overrides, true)) {
+            preparation.accept(again.world().disk());
             Optional<Failure> last = Optional.empty();
             for (Function<Stage, Optional<Failure>> step : played) {
                 last = step.apply(again);
@@ -187,8 +197,7 @@ public final class Stage implements AutoCloseable {
     /** Ends every thread. */
     @Override
     public void close() {
-        world.disk().halt();
-        abandonAll();
-        world.crew().dismiss();
+        network.sites().forEach(Site::halt);
+        world().crew().dismiss();
     }
 }

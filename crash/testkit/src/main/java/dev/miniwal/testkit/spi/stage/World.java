@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 
-/** The simulated disk and the virtual time that all the databases of a stage share. */
+/** One machine's simulated disk, and the virtual time that all machines share. */
 public final class World {
     /** How long a step waits, in virtual time, before it gives up. */
     public static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -18,13 +18,29 @@ public final class World {
     private final SimDisk disk;
     private final Environment environment;
     private final Crew crew;
+    private final Memory memory;
 
     World(Setup setup, SimDisk disk) {
         this.setup = setup;
         this.disk = disk;
         this.environment = Environment.seeded(setup.seed());
         this.crew = new Crew(scheduler());
+        this.memory = new Memory();
         disk.beforeEachOperation(scheduler()::sleep);
+    }
+
+    /** Another machine in the same time. */
+    World(World first, int number) {
+        this.setup = first.setup;
+        this.disk = SimDisk.create(setup.seed() + number, setup.profile());
+        this.environment = first.environment;
+        this.crew = first.crew;
+        this.memory = first.memory;
+        disk.beforeEachOperation(scheduler()::sleep);
+    }
+
+    Memory memory() {
+        return memory;
     }
 
     public Setup setup() {
@@ -49,7 +65,7 @@ public final class World {
 
     /** Every path that a scenario names comes through here, so none is ever a real one. */
     public Path path(String name) {
-        return disk.root().resolve(name).normalize();
+        return disk.root().resolve(memory.fillIn(name)).normalize();
     }
 
     /** Lets the other threads run until the condition holds, and says whether it came in time. */

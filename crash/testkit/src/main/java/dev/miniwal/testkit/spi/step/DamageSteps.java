@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,7 @@ public final class DamageSteps {
     static void define(Map<String, Function<Words, Step>> openings) {
         openings.put("damage byte", words -> new Flip(position(words), FileSteps.pathAfter("of", words)));
         openings.put("zero bytes", DamageSteps::readZero);
+        openings.put("put bytes", DamageSteps::readPut);
         openings.put("shorten", words -> new Shorten(words.path(), positionAfter("to", words)));
         openings.put("check damage", words -> new CheckDamage());
         openings.put("salvage", words -> new Salvage());
@@ -37,6 +39,14 @@ public final class DamageSteps {
         long first = position(words);
         words.expect("to");
         return new Zero(first, words.number(first, Damage.TO_THE_END), FileSteps.pathAfter("of", words));
+    }
+
+    private static Step readPut(Words words) {
+        String hex =
+                words.take("bytes in hex, such as 00ff", word -> word.matches("(?:\\p{XDigit}{2})++") ? word : null);
+        words.expect("at");
+        String position = words.take("a position", word -> word.matches("\\d{1,9}|\\$\\{\\w+}") ? word : null);
+        return new Put(hex, position, FileSteps.pathAfter("of", words));
     }
 
     private static long position(Words words) {
@@ -81,6 +91,27 @@ public final class DamageSteps {
         @Override
         public String toString() {
             return "zero bytes " + first + " to " + last + " of " + path;
+        }
+    }
+
+    record Put(String hex, String position, String path) implements FileSteps.OnFiles {
+        @Override
+        public void change(World world, Stage stage) throws IOException {
+            String filledIn = stage.memory().fillIn(position);
+            if (!filledIn.matches("\\d{1,9}")) {
+                throw Failure.mistake(position + " is " + filledIn + ", which is no position");
+            }
+            long first = Long.parseLong(filledIn);
+            try (FileChannel file = FileChannel.open(world.path(path), StandardOpenOption.WRITE)) {
+                file.write(ByteBuffer.wrap(HexFormat.of().parseHex(hex)), first);
+                file.force(true);
+            }
+            stage.noteDamage(new Damage(world.path(path), first, first + hex.length() / 2));
+        }
+
+        @Override
+        public String toString() {
+            return "put bytes " + hex + " at " + position + " of " + path;
         }
     }
 

@@ -14,6 +14,7 @@ public final class Grammar {
     static {
         ServerSteps.define(OPENINGS);
         FaultSteps.define(OPENINGS);
+        StandbySteps.define(OPENINGS);
         SetupSteps.define(OPENINGS);
         WaitSteps.define(OPENINGS);
         LedgerSteps.define(OPENINGS);
@@ -59,7 +60,7 @@ public final class Grammar {
             words.expect(first);
             throw words.expected(Words.listOf(sequels));
         }
-        if (text.matches("(?s)\\w+\\s+(puts|deletes|fills|takes)\\b.*")) {
+        if (text.matches("(?s)\\w+\\s+(puts|deletes|fills|takes|audits)\\b.*")) {
             return OnConnection.read(words);
         }
         List<String> verbs = OPENINGS.keySet().stream()

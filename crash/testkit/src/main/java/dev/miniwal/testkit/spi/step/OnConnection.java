@@ -25,7 +25,12 @@ public record OnConnection(String connection, Work work, boolean background) imp
 
     static Step read(Words words) {
         String connection = words.name("the name of a connection");
-        Work work = words.accept("fills") ? Padding.read(words) : LedgerSteps.readPost(connection, words);
+        Work work;
+        if (words.accept("audits the ledger")) {
+            work = new StandbySteps.Audit();
+        } else {
+            work = words.accept("fills") ? Padding.read(words) : LedgerSteps.readPost(connection, words);
+        }
         return new OnConnection(connection, work, words.accept("&"));
     }
 

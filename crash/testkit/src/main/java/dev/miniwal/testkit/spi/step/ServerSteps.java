@@ -13,12 +13,19 @@ public final class ServerSteps {
     private ServerSteps() {}
 
     static void define(Map<String, Function<Words, Step>> openings) {
-        openings.put("use", words -> new Use(words.name("the name of a data directory")));
+        openings.put("use", ServerSteps::readUse);
         openings.put("set", ServerSteps::readAssignment);
         openings.put("reset", words -> new Reset(readSetting(words)));
         openings.put("start", words -> new Start(false));
         openings.put("recover", words -> new Start(true));
         openings.put("stop", words -> new Stop());
+    }
+
+    private static Step readUse(Words words) {
+        String name = words.name("the name of a data directory");
+        return name.equals("machine") && !words.atEnd()
+                ? new StandbySteps.UseMachine(words.name("the name of a machine"))
+                : new Use(name);
     }
 
     private static String readSetting(Words words) {

@@ -30,6 +30,7 @@ public final class ViewSteps {
         openings.put("begin trace", words -> new BeginTrace());
         openings.put("show trace", words -> new Trace(words.accept("of") ? words.pattern() : "**"));
         openings.put("show losses", words -> new Losses());
+        openings.put("show log", words -> new Events(words.accept("with") ? words.quoted() : ""));
         openings.put("show space", words -> new Space());
         openings.put("remember", words -> new Remember(words.name("the name of a column")));
     }
@@ -46,9 +47,10 @@ public final class ViewSteps {
                 fork.cutPower(Survival.NOTHING);
             }
             try {
-                return orNothing(FileSteps.entriesOf(fork.root().resolve(path)).stream()
-                        .map(entry -> entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""))
-                        .toList());
+                return orNothing(
+                        FileSteps.entriesOf(fork.root().resolve(stage.memory().fillIn(path))).stream()
+                                .map(entry -> entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""))
+                                .toList());
             } catch (IOException e) {
                 throw FileSteps.failure(e, false);
             }
@@ -64,8 +66,11 @@ public final class ViewSteps {
         @Override
         public List<String> perform(Stage stage) {
             try {
-                byte[] bytes =
-                        Files.readAllBytes(stage.world().disk().fork().root().resolve(path));
+                byte[] bytes = Files.readAllBytes(stage.world()
+                        .disk()
+                        .fork()
+                        .root()
+                        .resolve(stage.memory().fillIn(path)));
                 String text = new String(bytes, UTF_8);
                 if (text.contains("\0")) {
                     throw Failure.mistake(path + " is not text");
@@ -146,6 +151,20 @@ public final class ViewSteps {
         @Override
         public String toString() {
             return "show losses";
+        }
+    }
+
+    record Events(String wanted) implements Step {
+        @Override
+        public List<String> perform(Stage stage) {
+            return orNothing(stage.server().takeLog().stream()
+                    .filter(line -> line.contains(wanted))
+                    .toList());
+        }
+
+        @Override
+        public String toString() {
+            return "show log" + (wanted.isEmpty() ? "" : " with " + Words.quote(wanted));
         }
     }
 

@@ -74,7 +74,7 @@ final class Words {
     }
 
     String path() {
-        return take("a path", word -> word.matches("[\\w./-]+") ? word : null);
+        return take("a path", word -> word.matches("(?:[\\w./-]|\\$\\{\\w+})++") ? word : null);
     }
 
     /** A path with wildcards, as the simulated disk reads them. */

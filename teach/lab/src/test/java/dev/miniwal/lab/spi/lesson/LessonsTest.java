@@ -21,7 +21,7 @@ class LessonsTest {
 
         assertThat(lessons)
                 .extracting(Lesson::number)
-                .isEqualTo(IntStream.rangeClosed(1, 15).boxed().toList());
+                .isEqualTo(IntStream.rangeClosed(1, 17).boxed().toList());
         assertThat(lessons)
                 .allSatisfy(lesson -> assertThat(index)
                         .contains("| %d | [%s](../scenarios/%s) |"
@@ -36,7 +36,7 @@ class LessonsTest {
         assertThat(List.of("5", "05", "checkpoints", "05-checkpoints", "05-checkpoints.scenario"))
                 .allSatisfy(word ->
                         assertThat(Lessons.find(word).map(Lesson::number)).contains(5));
-        assertThat(List.of("0", "16", "50", "check"))
+        assertThat(List.of("0", "50", "check"))
                 .allMatch(word -> Lessons.find(word).isEmpty());
         assertThat(Lessons.after(lessons.get(0).scenario()).map(Lesson::number)).contains(2);
         assertThat(Lessons.after(lessons.get(14).scenario())).isEmpty();

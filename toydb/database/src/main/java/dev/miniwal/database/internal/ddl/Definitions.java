@@ -111,6 +111,9 @@ public final class Definitions {
     }
 
     public Outcome vacuum(Vacuum vacuum, Execution run) {
+        if (run.context().engine().isInRecovery()) {
+            run.context().checkWritable("VACUUM");
+        }
         Definer definer = definer(run);
         List<? extends Definition> named = vacuum.tables().isEmpty()
                 ? definer.catalog.all(Table.class)

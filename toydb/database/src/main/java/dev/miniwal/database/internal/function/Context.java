@@ -10,6 +10,7 @@ import dev.miniwal.database.internal.type.Style;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.replication.spi.Replication;
 import dev.miniwal.storage.spi.StorageSession;
 import dev.miniwal.wal.LogRecord;
 import java.time.Instant;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 /** What a running statement may know of its session, and do to it. */
 public interface Context extends Style {
     Engine engine();
+
+    Replication replication();
 
     /** The current transaction. */
     StorageSession storage();

@@ -2,6 +2,7 @@ package dev.miniwal.database.internal.session;
 
 import static dev.miniwal.database.internal.SqlState.CONNECTION_DOES_NOT_EXIST;
 import static dev.miniwal.database.internal.SqlState.READ_ONLY_SQL_TRANSACTION;
+import static dev.miniwal.database.internal.SqlState.TRANSACTION_RESOLUTION_UNKNOWN;
 
 import dev.miniwal.database.internal.Memory;
 import dev.miniwal.database.internal.Unicode;
@@ -23,12 +24,16 @@ import dev.miniwal.database.internal.write.DeferredChecks;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.Engine;
+import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.replication.spi.Replication;
 import dev.miniwal.storage.spi.DescribedRecord;
 import dev.miniwal.storage.spi.StorageSession;
 import dev.miniwal.storage.spi.lock.Supervisor;
+import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.LogRecord;
+import dev.miniwal.wal.OutcomeUnknownException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.function.Consumer;
@@ -99,6 +104,7 @@ final class Backend implements Context, Supervisor {
     void cancel() {
         timeouts.cancel();
         storage.wake();
+        shared.replication.wake();
     }
 
     void close() {
@@ -296,7 +302,28 @@ final class Backend implements Context, Supervisor {
     @Override
     public void checkCancelled() {
         timeouts.check();
+        storage.checkConflict();
         engine.requireRunning();
+    }
+
+    /** PostgreSQL only warns at a cancel. Here a commit that returns has always been confirmed. */
+    @Override
+    public void awaitStandbys(long commitEndLsn) {
+        try {
+            if (!shared.replication.awaitStandbys(
+                    commitEndLsn, settings().get(EngineSettings.SYNCHRONOUS_COMMIT), timeouts::isCancelled)) {
+                throw TRANSACTION_RESOLUTION_UNKNOWN
+                        .error("the wait for a synchronous standby was canceled")
+                        .withDetail("The transaction has committed here, and may never reach a standby.");
+            }
+        } catch (EngineStoppedException stopped) {
+            throw new OutcomeUnknownException(stopped);
+        }
+    }
+
+    @Override
+    public Replication replication() {
+        return shared.replication;
     }
 
     @Override
@@ -319,6 +346,7 @@ final class Backend implements Context, Supervisor {
         if (settings().get(SqlSettings.READ_ONLY_NOW)) {
             throw READ_ONLY_SQL_TRANSACTION.error("cannot execute " + command + " in a read-only transaction");
         }
+        shared.storage.openForWriting();
     }
 
     @Override

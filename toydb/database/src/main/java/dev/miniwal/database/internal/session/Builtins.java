@@ -14,6 +14,7 @@ import dev.miniwal.database.internal.function.Regexes;
 import dev.miniwal.database.internal.function.SegmentFunctions;
 import dev.miniwal.database.internal.function.SequenceFunctions;
 import dev.miniwal.database.internal.function.SessionFunctions;
+import dev.miniwal.database.internal.function.StandbyFunctions;
 import dev.miniwal.database.internal.function.Strings;
 import dev.miniwal.database.internal.function.TextFunctions;
 import dev.miniwal.database.internal.function.Utilities;
@@ -51,6 +52,7 @@ public final class Builtins {
             WalInspection.define(FUNCTIONS);
             SegmentFunctions.define(FUNCTIONS, VIEWS);
             ArchiveFunctions.define(FUNCTIONS, VIEWS);
+            StandbyFunctions.define(FUNCTIONS, VIEWS);
         });
         GROUPS.add(() -> {
             MathFunctions.define(FUNCTIONS);

@@ -9,6 +9,7 @@ import dev.miniwal.database.internal.function.Library;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.replication.spi.Replication;
 import dev.miniwal.storage.spi.StorageSession;
 import dev.miniwal.wal.LogRecord;
 import java.time.Instant;
@@ -31,6 +32,11 @@ public final class Offline implements Context {
 
     @Override
     public Engine engine() {
+        throw new IllegalStateException("no engine is running");
+    }
+
+    @Override
+    public Replication replication() {
         throw new IllegalStateException("no engine is running");
     }
 

@@ -12,7 +12,9 @@ import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.spi.ComputedSettings;
 import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.storage.spi.Storage;
 import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -65,6 +67,10 @@ final class SessionSettings {
 
     private Settings base;
     private Settings effective;
+
+    /** A transaction that began on a standby stays read-only through a promotion. */
+    private boolean onStandby;
+
     private ZoneId zone = ZoneOffset.UTC;
     private Map<String, String> reported = Map.of();
 
@@ -73,6 +79,7 @@ final class SessionSettings {
         this.restricted = restricted;
         this.base = engine.settings();
         this.effective = base;
+        this.onStandby = isHotStandby();
         recompute();
     }
 
@@ -108,6 +115,17 @@ final class SessionSettings {
     /** Picks up a reload. It is called between statements, so that none sees two values. */
     void refresh() {
         if (!base.equals(engine.settings())) {
+            recompute();
+        }
+    }
+
+    private boolean isHotStandby() {
+        return engine.isInRecovery() && base.get(Storage.HOT_STANDBY);
+    }
+
+    void beginTransaction() {
+        if (onStandby && !isHotStandby()) {
+            onStandby = false;
             recompute();
         }
     }
@@ -209,6 +227,10 @@ final class SessionSettings {
                 settings = settings.withSessionValue(
                         name, settings.show(mode.getKey().name()));
             }
+        }
+        if (onStandby) {
+            settings = ComputedSettings.with(settings, "in_hot_standby", "on")
+                    .withSessionValue(SqlSettings.READ_ONLY_NOW.name(), "on");
         }
         effective = settings;
         zone = Zones.named(settings.get(SqlSettings.TIME_ZONE));

@@ -3,6 +3,7 @@ package dev.miniwal.database.internal.session;
 import dev.miniwal.database.internal.Memory;
 import dev.miniwal.database.internal.catalog.Catalog;
 import dev.miniwal.database.internal.function.SqlSettings;
+import dev.miniwal.replication.spi.Replication;
 import dev.miniwal.storage.spi.Storage;
 import java.time.Instant;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -10,11 +11,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** What the sessions of one open database have in common. */
 public final class Shared {
     final Storage storage;
+    final Replication replication;
     final Instant openedAt;
     final Memory memory;
     private final AtomicInteger sessions = new AtomicInteger();
 
-    public Shared(Storage storage) {
+    public Shared(Storage storage, Replication replication) {
+        this.replication = replication;
         this.storage = storage;
         this.openedAt = storage.engine().environment().clock().instant();
         this.memory = new Memory(storage.engine().settings().get(SqlSettings.TOTAL_WORK_MEM));

@@ -62,6 +62,10 @@ final class Timeouts {
         return leftNanos;
     }
 
+    boolean isCancelled() {
+        return cancelled;
+    }
+
     boolean isOver() {
         return cancelled || look() <= 0;
     }

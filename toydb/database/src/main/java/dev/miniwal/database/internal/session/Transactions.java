@@ -86,7 +86,10 @@ final class Transactions {
                     "current transaction is aborted, commands ignored until end of transaction block");
         }
         Instant now = backend.engine().environment().clock().instant();
-        startedAt = startedAt == null ? now : startedAt;
+        if (startedAt == null) {
+            startedAt = now;
+            settings.beginTransaction();
+        }
         return now;
     }
 
@@ -295,6 +298,7 @@ final class Transactions {
         if (storage.commit(settings.current()) == 0 && usedSequence) {
             // No commit record has flushed the sequence's. Without this, a crash could give a client's value out again.
             backend.engine().flush(backend.engine().insertLsn());
+            backend.awaitStandbys(backend.engine().flushLsn().value());
         }
     }
 }

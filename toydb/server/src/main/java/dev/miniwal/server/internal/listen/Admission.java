@@ -2,12 +2,14 @@ package dev.miniwal.server.internal.listen;
 
 import static dev.miniwal.server.internal.wire.Condition.CANNOT_CONNECT_NOW;
 import static dev.miniwal.server.internal.wire.Condition.TOO_MANY_CONNECTIONS;
+import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.database.Database;
 import dev.miniwal.database.spi.ServerSettings;
 import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.settings.Setting;
+import dev.miniwal.replication.spi.Replication;
 import dev.miniwal.server.internal.login.Scram;
 import dev.miniwal.server.internal.wire.FatalException;
 import dev.miniwal.server.internal.wire.Inbox;
@@ -69,6 +71,10 @@ final class Admission {
             throw new FatalException(full());
         }
         return new Seat(connection, seats);
+    }
+
+    Replication replication() {
+        return requireNonNull(database).replication();
     }
 
     SqlException full() {

@@ -11,6 +11,7 @@ import dev.miniwal.database.spi.WireConnection;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.host.spi.Loggers;
+import dev.miniwal.replication.spi.link.SocketLink;
 import dev.miniwal.server.internal.login.Handshake;
 import dev.miniwal.server.internal.login.Opening;
 import dev.miniwal.server.internal.query.Conversation;
@@ -23,6 +24,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -51,6 +53,7 @@ final class Backend implements Runnable {
     private final long acceptedNanos = System.nanoTime();
     private final AtomicReference<@Nullable Dismissal> dismissal = new AtomicReference<>();
     private volatile @Nullable Conversation conversation;
+    private volatile boolean replicating;
 
     /** The supervisor's own. */
     private long lookedNanos = acceptedNanos;
@@ -110,10 +113,27 @@ final class Backend implements Runnable {
             login.settings().forEach(connection::set);
             replies.setting("session_authorization", login.user());
             replies.cancelKey(key);
+            if (login.replication()) {
+                replicate(connection);
+                return;
+            }
             Conversation begun = new Conversation(connection, inbox, replies, this::checkLeave);
             conversation = begun;
             begun.run();
         }
+    }
+
+    /** The client sends nothing before it hears that the server is ready, so no byte is left behind in the inbox. */
+    private void replicate(WireConnection connection) throws IOException {
+        Map<String, String> settings = connection.reportedSettings();
+        settings.forEach(replies::setting);
+        replies.flush();
+        replicating = true;
+        admission.replication().serve(new SocketLink(socket), settings.getOrDefault("application_name", ""));
+    }
+
+    boolean isReplicating() {
+        return replicating;
     }
 
     private void checkLeave() throws FatalException {
@@ -170,7 +190,7 @@ final class Backend implements Runnable {
             if (now - dismissed.atNanos > GRACE_NANOS) {
                 quietly(socket);
             }
-        } else if (conversation == null) {
+        } else if (conversation == null && !replicating) {
             Duration timeout = admission.limit(ServerSettings.AUTHENTICATION_TIMEOUT);
             if (now - acceptedNanos > timeout.toNanos()) {
                 dismiss(QUERY_CANCELED.error(
@@ -178,7 +198,7 @@ final class Backend implements Runnable {
             }
         } else if (!admission.isRunning()) {
             dismiss(CRASH_SHUTDOWN.error("terminating connection because the database has stopped"));
-        } else if (now - lookedNanos > LOOK_INTERVAL_NANOS) {
+        } else if (!replicating && now - lookedNanos > LOOK_INTERVAL_NANOS) {
             lookedNanos = now;
             if (input.hasEnded()) {
                 dismiss(CONNECTION_FAILURE.error("the client went away during a statement"));

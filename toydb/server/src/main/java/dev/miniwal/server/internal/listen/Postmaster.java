@@ -25,6 +25,9 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
@@ -93,10 +96,20 @@ public final class Postmaster {
 
     /** Ends every connection, and waits for their threads. It does not wait for ever for one that the engine holds. */
     public void stop() {
+        stop(() -> {});
+    }
+
+    /** The same, but the standbys stay until {@code last} has run. */
+    public void stop(Runnable last) {
         stopping = true;
         Backend.quietly(arrivals);
         SCHEDULER.join(thread);
         offered.forEach(Backend::quietly);
+        try {
+            last.run();
+        } finally {
+            dismiss(Backend::isReplicating);
+        }
     }
 
     private void run() {
@@ -109,10 +122,16 @@ public final class Postmaster {
                 pause(TICK_MILLIS);
             }
         }
+        dismiss(backend -> !backend.isReplicating());
+    }
+
+    private void dismiss(Predicate<Backend> chosen) {
         SqlException reason = ADMIN_SHUTDOWN.error("terminating connection because the server is stopping");
-        backends.values().forEach(running -> running.backend.dismiss(reason));
+        Supplier<Stream<Backend>> left =
+                () -> backends.values().stream().map(Running::backend).filter(chosen);
+        left.get().forEach(backend -> backend.dismiss(reason));
         long since = System.nanoTime();
-        while (!backends.isEmpty() && System.nanoTime() - since < STOP_PATIENCE_NANOS) {
+        while (left.get().findAny().isPresent() && System.nanoTime() - since < STOP_PATIENCE_NANOS) {
             pause(1);
             supervise();
         }

@@ -58,6 +58,7 @@ public final class Handshake {
                     + Short.toUnsignedInt((short) version) + ", and miniwal speaks 3.0");
         }
         String user = "";
+        boolean replication = false;
         String database = "";
         Map<String, String> settings = new LinkedHashMap<>();
         List<String> extensions = new ArrayList<>();
@@ -68,7 +69,7 @@ public final class Handshake {
             } else if (name.equals("options")) {
                 options(value).forEach(settings::putIfAbsent);
             } else if (name.equals("replication")) {
-                refuseReplication(value);
+                replication = isReplication(value);
             } else if (name.startsWith(EXTENSION_PREFIX)) {
                 extensions.add(name);
             } else if (name.equals("database")) {
@@ -84,13 +85,14 @@ public final class Handshake {
         if (user.isEmpty()) {
             throw INVALID_AUTHORIZATION_SPECIFICATION.fatal("the start-up packet names no user");
         }
-        return new Opening.Login(user, database.isEmpty() ? user : database, settings);
+        return new Opening.Login(user, database.isEmpty() ? user : database, settings, replication);
     }
 
-    private static void refuseReplication(String mode) throws FatalException {
-        if (!mode.matches("(?i)false|off|no|0")) {
-            throw FEATURE_NOT_SUPPORTED.fatal("miniwal does not speak the replication protocol");
+    private static boolean isReplication(String mode) throws FatalException {
+        if (!mode.matches("(?i)true|on|yes|1|false|off|no|0")) {
+            throw FEATURE_NOT_SUPPORTED.fatal("miniwal has only physical replication, which is replication=true");
         }
+        return mode.matches("(?i)true|on|yes|1");
     }
 
     /** Reads what {@code PGOPTIONS} holds: {@code -c name=value} or {@code --name=value}, with backslash escapes. */

@@ -14,6 +14,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.ObjIntConsumer;
+import java.util.function.ObjLongConsumer;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +76,15 @@ public final class Leftovers {
         } catch (DamagedPageException unreadable) {
             return Optional.empty();
         }
+    }
+
+    /** Gives each key of a file, with each transaction that wrote or claimed it and has not committed. */
+    public static void forEachUndecided(Tree tree, MvccSnapshot now, ObjLongConsumer<byte[]> visitor) {
+        forEachVersion(
+                tree,
+                (version, slot) -> LongStream.of(version.xmin(), version.xmax())
+                        .filter(id -> id != 0 && !now.hasCommitted(id))
+                        .forEach(id -> visitor.accept(version.position().key(), id)));
     }
 
     /** The value of every version in a file, whoever can see it. */

@@ -3,6 +3,7 @@ package dev.miniwal.storage.internal.row;
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.transaction.Participant;
+import dev.miniwal.storage.internal.transaction.Visibility;
 import dev.miniwal.storage.internal.tree.Cursor;
 import dev.miniwal.storage.internal.tree.Position;
 import dev.miniwal.storage.internal.tree.Shape;
@@ -10,6 +11,7 @@ import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.storage.internal.tree.TreeCheck;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +60,17 @@ public final class Pruner {
             Shape.remove(tree, cursor, dead, worker.log());
         }
         return !dead.isEmpty();
+    }
+
+    /** Whether pruning a page could take a version that a snapshot sees, whose end has committed since. */
+    public static boolean endangers(Page page, Visibility view, MvccSnapshot now) {
+        return page.kind() == Page.Kind.LEAF
+                && IntStream.range(0, page.count())
+                        .mapToObj(slot -> new Version(0, page, slot))
+                        .anyMatch(version -> version.claim() != Version.Claim.LOCKED
+                                && now.hasCommitted(version.xmax())
+                                && version.hasBegunFor(view)
+                                && !version.hasEndedFor(view));
     }
 
     /** Checks a tree at rest, with the chains of its long values. */

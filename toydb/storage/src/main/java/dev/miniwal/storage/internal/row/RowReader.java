@@ -30,6 +30,7 @@ public final class RowReader {
 
     public static @Nullable Row get(Tree tree, Visibility view, byte[] key) {
         return tree.latch().<@Nullable Row>read(() -> {
+            view.owner().checkConflict();
             for (Cursor cursor = new Cursor(tree, Position.before(key)); cursor.isAt(key); cursor.advance()) {
                 Version version = Version.at(cursor);
                 if (version.hasBegunFor(view)) {
@@ -44,7 +45,10 @@ public final class RowReader {
         while (ready.isEmpty() && resumeAt != null) {
             view.owner().checkCancelled();
             Position from = resumeAt;
-            resumeAt = tree.latch().<@Nullable Position>read(() -> readLeaf(new Cursor(tree, from)));
+            resumeAt = tree.latch().<@Nullable Position>read(() -> {
+                view.owner().checkConflict();
+                return readLeaf(new Cursor(tree, from));
+            });
         }
         return ready.poll();
     }

@@ -163,6 +163,13 @@ final class Locks {
         wakeUnblocked();
     }
 
+    /** Grants a lock at once, by cancelling the transactions that hold that name. */
+    synchronized void seize(Held lock, String why) {
+        List<Held> others = List.copyOf(granted.getOrDefault(lock.name, List.of()));
+        others.forEach(held -> held.holder.cancelForReplay(why));
+        granted.put(lock.name, new ArrayList<>(List.of(lock)));
+    }
+
     private void await(Participant requester, Request request) {
         if (grantOrEnqueue(requester, request)) {
             return;

@@ -1,6 +1,7 @@
 package dev.miniwal.storage.internal.transaction;
 
 import java.util.Arrays;
+import java.util.function.LongPredicate;
 
 /** Which transactions had ended at one instant. Immutable. */
 public final class MvccSnapshot {
@@ -10,12 +11,25 @@ public final class MvccSnapshot {
     /** Ascending. */
     private final long[] running;
 
+    /** A standby does not know what runs. It knows which commits it has replayed since this instant. */
+    private final LongPredicate committedLater;
+
     /** An instant at which nothing runs. */
     public MvccSnapshot(CommitLog commits, long nextId) {
         this(commits, nextId, new long[0]);
     }
 
+    /** An instant of replay. */
+    MvccSnapshot(CommitLog commits, long nextId, LongPredicate committedLater) {
+        this(commits, nextId, new long[0], committedLater);
+    }
+
     private MvccSnapshot(CommitLog commits, long nextId, long[] running) {
+        this(commits, nextId, running, id -> false);
+    }
+
+    private MvccSnapshot(CommitLog commits, long nextId, long[] running, LongPredicate committedLater) {
+        this.committedLater = committedLater;
         this.commits = commits;
         this.nextId = nextId;
         this.running = running;
@@ -43,7 +57,12 @@ public final class MvccSnapshot {
     }
 
     public boolean hasCommitted(long id) {
-        return hasEnded(id) && commits.isCommitted(id);
+        return hasEnded(id) && commits.isCommitted(id) && !committedLater.test(id);
+    }
+
+    /** Whether a transaction has had this id. */
+    public boolean hasBegun(long id) {
+        return id < nextId;
     }
 
     /** Only for an id that was given out before this instant. */

@@ -43,6 +43,9 @@ public final class Participant {
 
     private int commands = FIRST_COMMAND;
 
+    /** On a standby: why replay could not wait for this transaction. */
+    private volatile @Nullable String conflict;
+
     public Participant(Transactions transactions, Supplier<Transaction> log, WaitQueue wakeUps, Supervisor supervisor) {
         this.transactions = transactions;
         this.log = log;
@@ -189,7 +192,25 @@ public final class Participant {
     }
 
     public void checkCancelled() {
+        checkConflict();
         supervisor.checkCancelled();
+    }
+
+    /** For any thread. Once it returns, replay may remove what the transaction sees, so every read checks under its latch. */
+    void cancelForReplay(String why) {
+        conflict = why;
+        wake();
+    }
+
+    boolean isCancelledForReplay() {
+        return conflict != null;
+    }
+
+    public void checkConflict() {
+        String why = conflict;
+        if (why != null) {
+            throw new StorageException("40001", "canceling statement due to conflict with recovery", why);
+        }
     }
 
     /** For any thread. */
@@ -263,7 +284,11 @@ public final class Participant {
     /** The transaction runs, as far as anyone can see, until its commit is as durable as the settings ask. */
     public long commit(Settings settings) {
         try {
-            return log().commit(settings);
+            long commitEndLsn = log().commit(settings);
+            if (commitEndLsn != 0) {
+                supervisor.awaitStandbys(commitEndLsn);
+            }
+            return commitEndLsn;
         } finally {
             end();
         }
@@ -282,6 +307,7 @@ public final class Participant {
             transactions.end(id, changedNames);
         }
         transactions.locks.end(id, locks);
+        conflict = null;
         locks.clear();
         changedNames.clear();
         undoLog.clear();

@@ -52,7 +52,11 @@ public final class Transactions {
 
     /** Its changes to the catalog are announced at the instant that they become visible. */
     synchronized void end(long id, Collection<String> changedNames) {
-        now = now.afterEnd(id);
+        moveTo(now.afterEnd(id), changedNames);
+    }
+
+    synchronized void moveTo(MvccSnapshot next, Collection<String> changedNames) {
+        now = next;
         catalogChanges.addAll(changedNames);
         catalogVersion += changedNames.size();
         while (catalogChanges.size() > KEPT_CATALOG_CHANGES) {
@@ -81,6 +85,18 @@ public final class Transactions {
         Visibility view = new Visibility(owner, now, command, kind);
         views.add(view);
         return view;
+    }
+
+    /** Oldest first. */
+    synchronized List<Visibility> views() {
+        return List.copyOf(views);
+    }
+
+    /** Under the monitor, so that it cannot strike the owner's next transaction. */
+    synchronized void cancel(Visibility view, String why) {
+        if (views.contains(view)) {
+            view.owner().cancelForReplay(why);
+        }
     }
 
     synchronized void close(Visibility view) {

@@ -19,4 +19,7 @@ public interface Supervisor {
 
     /** Hears of the memory that undoing a savepoint's work takes, or if negative gives back. It may throw. */
     default void hold(long bytes) {}
+
+    /** A commit is in the log, and nobody sees it until this returns or throws. */
+    default void awaitStandbys(long commitEndLsn) {}
 }

@@ -1,0 +1,66 @@
+package dev.miniwal.testkit.spi.stage;
+
+import dev.miniwal.replication.spi.link.ConnInfo;
+import dev.miniwal.replication.spi.link.Link;
+import dev.miniwal.replication.spi.link.MemoryLink;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** The machines of a stage, and the cables between their databases. Nothing on it is a socket. */
+final class Network {
+    static final String FIRST_MACHINE = "main";
+
+    private final Map<String, Site> sites = new LinkedHashMap<>();
+    private final Map<Set<Server>, MemoryLink.Cable> cables = new HashMap<>();
+    private final World first;
+    private final Map<String, String> overrides;
+    private final boolean explaining;
+
+    Network(World first, Map<String, String> overrides, boolean explaining) {
+        this.first = first;
+        this.overrides = overrides;
+        this.explaining = explaining;
+    }
+
+    Collection<Site> sites() {
+        return sites.values();
+    }
+
+    /** It is made when it is first named. */
+    Site site(String name) {
+        return sites.computeIfAbsent(
+                name, absent -> new Site(name, sites.isEmpty() ? first : new World(first, sites.size()), explaining));
+    }
+
+    Server server(Site site, String directory) {
+        return site.servers.computeIfAbsent(
+                directory,
+                absent -> new Server(
+                        directory, site, overrides, (from, primary, opened) -> dial(site, from, primary, opened)));
+    }
+
+    /** A host is a machine, and then means its first directory; or else a directory on the machine that asks. */
+    Optional<Server> find(Site from, String host) {
+        return sites.containsKey(host)
+                ? Optional.of(server(site(host), Site.FIRST_DIRECTORY))
+                : Optional.ofNullable(from.servers.get(host));
+    }
+
+    MemoryLink.Cable cable(Server one, Server other) {
+        return cables.computeIfAbsent(Set.copyOf(List.of(one, other)), pair -> new MemoryLink.Cable(first.scheduler()));
+    }
+
+    private void dial(Site site, Server from, ConnInfo primary, Consumer<Link> opened) throws IOException {
+        Server to = find(site, primary.host())
+                .filter(Server::isRunning)
+                .orElseThrow(() -> new IOException("no database runs there"));
+        opened.accept(cable(from, to).connect(far -> to.accept(far, primary.applicationName())));
+    }
+}

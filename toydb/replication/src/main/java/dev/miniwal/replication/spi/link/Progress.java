@@ -1,0 +1,30 @@
+package dev.miniwal.replication.spi.link;
+
+import java.net.ProtocolException;
+
+/**
+ * What a standby reports: how far it has written, flushed and replayed the log. 0 means that it does not say.
+ *
+ * <pre>
+ *  | 'r' | written | flushed | replayed | the time | 1 if it wants an answer |
+ * </pre>
+ */
+public record Progress(long writtenLsn, long flushedLsn, long replayedLsn) {
+    public static final char KIND = 'r';
+    public static final Progress NONE = new Progress(0, 0, 0);
+
+    public static Progress read(Frame frame) throws ProtocolException {
+        return new Progress(frame.int64(), frame.int64(), frame.int64());
+    }
+
+    public Frame toFrame(long now, boolean wantsAnswer) {
+        return Frame.of(Frame.COPY_DATA)
+                .int8(KIND)
+                .int64(writtenLsn)
+                .int64(flushedLsn)
+                .int64(replayedLsn)
+                .int64(now)
+                .int8(wantsAnswer ? 1 : 0)
+                .build();
+    }
+}

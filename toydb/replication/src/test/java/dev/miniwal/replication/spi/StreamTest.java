@@ -1,0 +1,229 @@
+package dev.miniwal.replication.spi;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.miniwal.engine.Engine;
+import dev.miniwal.engine.Transaction;
+import dev.miniwal.host.spi.EventLog;
+import dev.miniwal.replication.spi.link.Dialer;
+import dev.miniwal.replication.spi.link.Frame;
+import dev.miniwal.replication.spi.link.Link;
+import dev.miniwal.replication.spi.link.MemoryLink;
+import dev.miniwal.replication.spi.link.Progress;
+import dev.miniwal.replication.spi.status.ReplicationSettings;
+import dev.miniwal.simdisk.SimDisk;
+import dev.miniwal.simdisk.model.Survival;
+import dev.miniwal.wal.Counter;
+import dev.miniwal.wal.InjectionPoint;
+import dev.miniwal.wal.host.Environment;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** One side of a stream is real, and the test plays the other, message by message. */
+class StreamTest {
+    private static final long SECOND = 1_000_000_000;
+
+    private final Environment world = Environment.seeded(1);
+    private final SimDisk disk = SimDisk.create(1);
+    private final MemoryLink.Cable cable = new MemoryLink.Cable(world.scheduler());
+    private final List<String> log = new ArrayList<>();
+    private final Deque<Link> callers = new ArrayDeque<>();
+    private final List<Engine> engines = new ArrayList<>();
+    private final Replication sending = new Replication((primary, opened) -> {});
+    private final Engine primary = open("primary", sending, "");
+
+    private Engine open(String directory, Replication replication, String connInfo) {
+        EventLog.listen(log::add);
+        Engine engine = Engine.builder(disk.root().resolve(directory))
+                .environment(world)
+                .segmentMegabytes(1)
+                .declare(ReplicationSettings.ALL)
+                .set("primary_conninfo", connInfo)
+                .set("wal_keep_size", directory.equals("primary") ? "64MB" : "0")
+                .replicator(replication)
+                .open();
+        engines.add(engine);
+        return engine;
+    }
+
+    @AfterEach
+    void stop() {
+        engines.forEach(Engine::abandon);
+    }
+
+    private void write(int bytes) {
+        try (Transaction transaction = primary.newTransaction()) {
+            transaction.emitMessage(true, "test", new byte[bytes]);
+            transaction.commit();
+        }
+    }
+
+    private static Frame until(Link link, char type) throws IOException {
+        Frame frame = link.receive(10 * SECOND);
+        return frame.type() == type ? frame : until(link, type);
+    }
+
+    private Link ask(String command) throws IOException {
+        Link link = cable.connect(far -> sending.serveInBackground(far, "test", () -> {}));
+        until(link, Frame.READY);
+        link.send(Frame.of(Frame.QUERY).string(command).build());
+        return link;
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+        START_REPLICATION 9/0;                           is flushed only up to
+        START_REPLICATION 0/100000 TIMELINE 2;           timeline 2 is not in this server
+        START_REPLICATION 0/0;                           000000010000000000000000 has already been removed
+        START_REPLICATION nowhere;                       expected a position
+        START_REPLICATION SLOT missing 0/100000;         does not exist
+        CREATE_REPLICATION_SLOT s LOGICAL pgoutput;      no logical decoding
+        BASE_BACKUP (COMPRESSION gzip);                  does not have the option "compression"
+        TIMELINE_HISTORY;                                ends too soon
+        select 1;                                        has no command SELECT
+        """)
+    void aBadCommandIsRefusedByName(String command, String words) throws IOException {
+        assertThat(until(ask(command), Frame.ERROR).complaint()).contains(words);
+    }
+
+    @Test
+    void aStandbyCannotVouchForLogThatItWasNeverSent() throws IOException {
+        Link standby = ask("START_REPLICATION 0/100000");
+
+        standby.send(new Progress(1L << 40, 1L << 40, 0).toFrame(0, false));
+
+        assertThat(until(standby, Frame.ERROR).complaint()).contains("never sent");
+    }
+
+    @Test
+    void aStandbyThatStallsIsSentOnlyAWindowAndThenDropped() throws IOException {
+        ask("START_REPLICATION 0/100000");
+
+        write(8 << 20);
+        world.scheduler().sleep(SECOND);
+        assertThat(sending.senders().get(0).sentLsn()).isBetween(2L << 20, 3L << 20);
+        world.scheduler().sleep(61 * SECOND);
+
+        assertThat(sending.senders()).isEmpty();
+        assertThat(log).anyMatch(line -> line.contains("silent for wal_sender_timeout"));
+    }
+
+    @Test
+    void aTemporarySlotGoesWithItsConnection() throws IOException {
+        Link client = ask("CREATE_REPLICATION_SLOT brief TEMPORARY PHYSICAL (RESERVE_WAL)");
+        until(client, Frame.READY);
+        assertThat(primary.slots().list()).hasSize(1);
+
+        client.close();
+        world.scheduler().sleep(SECOND);
+
+        assertThat(primary.slots().list()).isEmpty();
+    }
+
+    private Engine standby(Dialer dialer) throws IOException {
+        sending.makeStandby(disk.root().resolve("standby"));
+        return open("standby", new Replication(dialer), "host=primary");
+    }
+
+    /** Logs the standby in, and returns the link on which it waits for log. */
+    private Link playPrimary() throws IOException {
+        world.scheduler().sleep(SECOND);
+        Link link = callers.remove();
+        link.send(Frame.of(Frame.READY).build());
+        link.send(Frame.of(Frame.ROW)
+                .int16(2)
+                .value(Long.toUnsignedString(primary.control().systemId()))
+                .value("1")
+                .build());
+        link.send(Frame.of(Frame.READY).build());
+        link.send(Frame.of(Frame.COPY_BOTH).build());
+        return link;
+    }
+
+    static Stream<Arguments> badMessages() {
+        return Stream.of(
+                Arguments.of(Frame.of(Frame.COPY_DATA).int8('?').build(), "unexpected message"),
+                Arguments.of(Frame.of(Frame.COPY_DATA).int8('w').int32(1).build(), "is too short"),
+                Arguments.of(
+                        Frame.of(Frame.COPY_DATA)
+                                .int8('w')
+                                .int64(0x200008)
+                                .int64(0)
+                                .int64(0)
+                                .text("log")
+                                .build(),
+                        "where 0/200000 comes next"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("badMessages")
+    void aBadMessageIsRefusedByNameWithNothingChanged(Frame message, String words) throws IOException {
+        Engine standby = standby((address, opened) -> opened.accept(cable.connect(callers::add)));
+        Link link = playPrimary();
+        disk.startTrace();
+
+        link.send(message);
+        world.scheduler().sleep(SECOND);
+
+        assertThat(log).anyMatch(line -> line.contains(words));
+        assertThat(disk.trace())
+                .noneMatch(call -> call.kind().isChange() && call.path().startsWith("/standby"));
+        assertThat(standby.isRunning()).isTrue();
+    }
+
+    @Test
+    void garbageInPlaceOfLogIsNamedAndFetchedAgain() throws IOException {
+        AtomicBoolean honest = new AtomicBoolean();
+        Engine standby = standby((address, opened) -> opened.accept(
+                cable.connect(honest.get() ? far -> sending.serveInBackground(far, "test", () -> {}) : callers::add)));
+
+        playPrimary()
+                .send(Frame.of(Frame.COPY_DATA)
+                        .int8('w')
+                        .int64(0x200000)
+                        .int64(0)
+                        .int64(0)
+                        .text("x".repeat(8192))
+                        .build());
+        honest.set(true);
+        write(100);
+        world.scheduler().sleep(10 * SECOND);
+
+        assertThat(log).anyMatch(line -> line.contains("the streamed log is invalid"));
+        assertThat(standby.replayLsn()).hasValue(primary.flushLsn());
+    }
+
+    @Test
+    void theReceiverReportsNothingFromARecycledSegmentUntilItsNameIsDurable() throws IOException {
+        Engine standby = standby((address, opened) ->
+                opened.accept(cable.connect(far -> sending.serveInBackground(far, "test", () -> {}))));
+        standby.injectionPoints().attach(InjectionPoint.RECYCLE_BEFORE_SYNC, InjectionPoint.Action.WAIT);
+        primary.checkpoint();
+        world.scheduler().sleep(SECOND);
+        assertThat(standby.injectionPoints().waiting(InjectionPoint.RECYCLE_BEFORE_SYNC))
+                .isOne();
+
+        primary.segments().switchNow();
+        write(100);
+        world.scheduler().sleep(SECOND);
+
+        assertThat(sending.senders().get(0).progress().flushedLsn())
+                .isEqualTo(primary.flushLsn().value());
+        assertThat(standby.count(Counter.FRONTIER_FALLBACKS)).isOne();
+        SimDisk cut = disk.fork();
+        cut.cutPower(Survival.NOTHING);
+        assertThat(cut.root().resolve("standby/pg_wal/000000010000000000000003"))
+                .exists();
+    }
+}
