@@ -53,4 +53,10 @@ class ManualTest {
         assertThat(steady.apply(catchThrowable(Scenario.read(file)::verify).getMessage()))
                 .containsIgnoringWhitespaces(steady.apply(finding[1]));
     }
+
+    @Test
+    void theSpringPageShowsTheExample() throws IOException {
+        assertThat(read("examples/spring-outbox/src/test/java/example/ShopTest.java"))
+                .endsWith(blocks(read("docs/spring.md"), "java").get(0));
+    }
 }

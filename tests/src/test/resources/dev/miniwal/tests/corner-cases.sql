@@ -101,3 +101,17 @@ set default_transaction_read_only = on; create table c (x int); begin read write
 set work_mem = '2MB'; begin; set work_mem = '3MB'; rollback; show work_mem; begin; set local work_mem = '5MB'; show work_mem; commit;
 select current_setting('work_mem'), set_config('work_mem', '6144', false); set work_mem = 'lots'; set fsync = off; set nothing = 1;
 drop table a, nothing; drop table if exists a, nothing, b; select * from a; truncate a; drop table pg_settings;
+
+-- Statements that write within WITH.
+create table up (id int primary key, n int); create table down (id int references up); insert into up values (1, 1), (2, 2);
+with gone as (delete from up where id = 1 returning *) select (select count(*) from up), * from gone; table up;
+with child as (insert into down values (7)) insert into up values (7, 7); table down;
+with parent as (delete from up where id = 7), child as (delete from down) select 1 limit 0; table up; table down;
+with orphan as (insert into down values (9) returning id) select * from orphan; table down;
+with a (k) as (update up set n = n + 1 returning id), b as (insert into down select k from a returning id) select * from a, b, a again;
+with a as (update up set n = 10 returning id) update up set n = 20 where id not in (table a) returning *; table up;
+with moved as (delete from down returning id) insert into up select id + 1, 0 from moved returning id; table down;
+with silent as (delete from up) select * from silent; select (with a as (delete from up returning 1) select 1);
+create view v as with a as (delete from up returning 1) select 1; begin read only; with a as (delete from up) select 1; rollback;
+insert into down values (2), (2), (3); delete from down a using down b where a.id = b.id and a.ctid < b.ctid; select * from down order by 1;
+drop table up, down;

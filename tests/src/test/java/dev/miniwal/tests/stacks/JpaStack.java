@@ -13,6 +13,8 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.Index;
+import jakarta.persistence.Inheritance;
+import jakarta.persistence.InheritanceType;
 import jakarta.persistence.LockModeType;
 import jakarta.persistence.ManyToMany;
 import jakarta.persistence.ManyToOne;
@@ -100,6 +102,21 @@ final class JpaStack {
         String[] tags = {"a", "b c"};
     }
 
+    @Entity(name = "Prize")
+    @Inheritance(strategy = InheritanceType.JOINED)
+    static class Prize {
+        @Id
+        @GeneratedValue
+        Long id;
+
+        String name = "plain";
+    }
+
+    @Entity(name = "Medal")
+    static class Medal extends Prize {
+        int grams;
+    }
+
     interface Authors extends JpaRepository<Author, Long> {
         @Lock(LockModeType.PESSIMISTIC_WRITE)
         Author findByName(String name);
@@ -126,6 +143,8 @@ final class JpaStack {
         return new PersistenceConfiguration("books")
                 .managedClass(Author.class)
                 .managedClass(Book.class)
+                .managedClass(Prize.class)
+                .managedClass(Medal.class)
                 .property("jakarta.persistence.nonJtaDataSource", trial.pool)
                 .property("hibernate.hbm2ddl.auto", schemaAction)
                 .property("hibernate.hbm2ddl.halt_on_error", !schemaAction.equals("create-drop"))
@@ -136,6 +155,7 @@ final class JpaStack {
         try (EntityManagerFactory factory = open(trial, "create-drop")) {
             trial.seeSchema();
             use(trial, factory);
+            changeInBulkAcrossTables(trial, factory);
             trial.jdbc.execute(
                     "alter table book drop column weight, drop column author_id; drop table author_prizes; drop index by_title");
             trial.seeFailure("validate", () -> open(trial, "validate"));
@@ -198,6 +218,22 @@ final class JpaStack {
         trial.seeRows("select * from author order by id");
         transaction.executeWithoutResult(status -> books.deleteAllInBatch());
         trial.seeRows("select count(*) from book_author");
+    }
+
+    private static void changeInBulkAcrossTables(Trial trial, EntityManagerFactory factory) {
+        factory.runInTransaction(
+                manager -> List.of(new Prize(), new Medal(), new Medal()).forEach(manager::persist));
+        for (String change : List.of(
+                "update Medal set grams = 5, name = 'gold' where grams = 0 and id > 2",
+                "insert into Medal (name, grams) select name, 1 from Prize",
+                "delete from Medal where name = 'gold'",
+                "delete from Prize")) {
+            trial.see(
+                    change,
+                    factory.callInTransaction(
+                            manager -> manager.createQuery(change).executeUpdate()));
+            trial.seeRows("select * from prize left join medal using (id) order by id");
+        }
     }
 
     private static Author author(String name, int books) {

@@ -37,6 +37,9 @@ final class MetadataStack {
             for (String name : List.of("public.customers", "public.orders", "sales.lines", "public.big_orders")) {
                 table(trial, about, name.split("\\.")[0], name.split("\\.")[1]);
             }
+            trial.see(
+                    "by name",
+                    connection.createArrayOf("mood", new String[] {"sad"}).getBaseTypeName());
             ResultSet types = about.getTypeInfo();
             Map<String, Integer> codes = new HashMap<>();
             while (types.next()) {

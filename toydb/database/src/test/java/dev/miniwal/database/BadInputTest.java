@@ -18,7 +18,7 @@ class BadInputTest extends WithDatabase {
         run("create table t (a int)");
         """
         WITH RECURSIVE: with recursive r as (select 1 union all select 1 from r) select * from r
-within WITH: with gone as (delete from t returning a) select * from gone
+within WITH: select * from (with gone as (delete from t returning a) select * from gone) inside
 GROUPING SETS: select a from t group by grouping sets ((a), ())
 ROLLUP: select a from t group by rollup (a)
 window frame: select sum(a) over (order by a rows between 1 preceding and current row) from t

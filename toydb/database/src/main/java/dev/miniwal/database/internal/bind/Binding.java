@@ -44,6 +44,7 @@ public final class Binding {
     private final Map<Integer, Origin> origins = new HashMap<>();
     final IdentityHashMap<Expression, String> subqueryNames = new IdentityHashMap<>();
     private Lookup lookup;
+    private WritesWithin writesWithin = WritesWithin.REFUSED;
     private long catalogVersion = -1;
     private String searchPath = "";
     private int depth;
@@ -114,6 +115,14 @@ public final class Binding {
 
     public Lookup lookup() {
         return lookup;
+    }
+
+    public void planWritesBy(WritesWithin writes) {
+        writesWithin = writes;
+    }
+
+    WritesWithin writesWithin() {
+        return writesWithin;
     }
 
     public boolean locksRows() {

@@ -6,6 +6,7 @@ import static dev.miniwal.database.internal.SqlState.UNDEFINED_COLUMN;
 import static dev.miniwal.database.internal.SqlState.WRONG_OBJECT_TYPE;
 import static dev.miniwal.database.internal.SqlState.quote;
 
+import dev.miniwal.database.internal.SqlState;
 import dev.miniwal.database.internal.catalog.Definition;
 import dev.miniwal.database.internal.catalog.Sequence;
 import dev.miniwal.database.internal.catalog.StoredSql;
@@ -202,6 +203,11 @@ public final class FromBinder {
 
     private Bound common(Scope.Common common, NamedTable written) {
         Block block = common.query().block();
+        if (block.source() instanceof Source.WrittenSource && block.names().isEmpty()) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    "WITH query " + quote(written.name().text()) + " has no RETURNING",
+                    written.name().position());
+        }
         List<Scalar> columns = new ArrayList<>(block.outputs());
         if (!common.query().use()) {
             for (int i = 0; i < columns.size(); i++) {

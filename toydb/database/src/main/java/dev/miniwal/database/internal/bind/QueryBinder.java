@@ -9,6 +9,7 @@ import dev.miniwal.database.internal.expression.Scalar;
 import dev.miniwal.database.internal.expression.Scalar.Field;
 import dev.miniwal.database.internal.planner.Block;
 import dev.miniwal.database.internal.planner.CommonQuery;
+import dev.miniwal.database.internal.planner.Source;
 import dev.miniwal.database.internal.planner.Source.SetSource;
 import dev.miniwal.database.internal.planner.Source.ValuesSource;
 import dev.miniwal.database.internal.syntax.Expression;
@@ -62,17 +63,7 @@ public final class QueryBinder {
         int effectsBefore = binding.effects;
         Scope scope = with(query.with(), outer);
         FromBinder from = new FromBinder(binding, scope, query.locking());
-        Select select = query.body() instanceof Select written
-                ? written
-                : new Select(
-                        false,
-                        List.of(),
-                        List.of(new Item(new Star(null, query.position()), null)),
-                        List.of(),
-                        null,
-                        List.of(),
-                        null,
-                        Map.of());
+        Select select = query.body() instanceof Select written ? written : everything(query.position());
         FromBinder.Bound source = query.body() instanceof ValuesList values
                 ? values(values, scope, query.position())
                 : query.body() instanceof SetOperation set ? combine(set, query, scope) : from.bind(select.from());
@@ -94,13 +85,47 @@ public final class QueryBinder {
                 scope.level.commons.put(name, Optional.empty());
             }
             binding.countJoin();
-            Block block = bind(table.query(), scope);
+            Block block = table.statement() instanceof Query query ? bind(query, scope) : written(table, scope);
             FromBinder.checkAliases(name, block.names().size(), table.columns());
             scope.level.commons.put(
                     name,
                     Optional.of(new Scope.Common(new CommonQuery(name, block, table.materialized()), table.columns())));
         }
         return scope;
+    }
+
+    private static Select everything(int position) {
+        return new Select(
+                false,
+                List.of(),
+                List.of(new Item(new Star(null, position), null)),
+                List.of(),
+                null,
+                List.of(),
+                null,
+                Map.of());
+    }
+
+    /** A query of the rows that a statement within {@code WITH} has returned. */
+    private Block written(CommonTable table, Scope scope) {
+        String name = table.name().text();
+        List<Scope.Variable> columns = new ArrayList<>();
+        List<Integer> slots = new ArrayList<>();
+        for (Type.Member column : binding.writesWithin().bind(table, scope)) {
+            int slot = binding.slots().addUsed(sql -> name + "." + column.name());
+            slots.add(slot);
+            columns.add(new Scope.Variable(column.name(), new Field(column.type(), slot), null));
+        }
+        Select select = everything(table.name().position());
+        FromBinder.Bound rows = new FromBinder.Bound(
+                new Source.WrittenSource(table, name, slots), scope.over(new Scope.Range(name, columns)));
+        return new SelectBinder(
+                        binding,
+                        Query.of(select, table.name().position()),
+                        select,
+                        new FromBinder(binding, scope, List.of()),
+                        rows)
+                .bind(true, binding.effects);
     }
 
     private FromBinder.Bound values(ValuesList values, Scope scope, int position) {

@@ -8,6 +8,7 @@ import dev.miniwal.database.internal.bind.Binding;
 import dev.miniwal.database.internal.catalog.Definition;
 import dev.miniwal.database.internal.catalog.EnumType;
 import dev.miniwal.database.internal.catalog.Index;
+import dev.miniwal.database.internal.catalog.Schema;
 import dev.miniwal.database.internal.catalog.Sequence;
 import dev.miniwal.database.internal.catalog.Sequences;
 import dev.miniwal.database.internal.catalog.Table;
@@ -43,6 +44,12 @@ final class CatalogFunctions {
                                 .objectNumbered(Base.REGTYPE, (Long) requireNonNull(oid))
                                 .name())
                         .collect(Collectors.joining(", ")));
+        library.define(
+                "pg_is_other_temp_schema(oid) bool",
+                STABLE,
+                a -> find(a) instanceof Schema schema
+                        && schema.isTemporary()
+                        && !schema.name().equals(a.context().searchPath().temporaryName()));
         library.define("pg_table_is_visible(oid) bool", STABLE, CatalogFunctions::isVisible);
         library.define("pg_type_is_visible(oid) bool", STABLE, CatalogFunctions::isTypeVisible);
         library.define("to_regclass(text) regclass", STABLE, a -> named(Base.REGCLASS, a));

@@ -28,6 +28,7 @@ import dev.miniwal.database.internal.operator.TableScan;
 import dev.miniwal.database.internal.operator.Values;
 import dev.miniwal.database.internal.operator.Window;
 import dev.miniwal.database.internal.operator.WindowCall;
+import dev.miniwal.database.internal.operator.WrittenScan;
 import dev.miniwal.database.internal.planner.Source.CommonSource;
 import dev.miniwal.database.internal.planner.Source.FunctionSource;
 import dev.miniwal.database.internal.planner.Source.JoinSource;
@@ -228,7 +229,9 @@ public final class Planner {
         return filtered(
                 source instanceof CommonSource common
                         ? new CteScan(materialized(common.query()), common.columns())
-                        : combine((SetSource) source),
+                        : source instanceof Source.WrittenSource written
+                                ? new WrittenScan(written.owner(), written.name(), written.columns())
+                                : combine((SetSource) source),
                 terms);
     }
 

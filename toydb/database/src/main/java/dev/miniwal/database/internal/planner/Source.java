@@ -82,6 +82,14 @@ public sealed interface Source {
         }
     }
 
+    /** What a statement within {@code WITH} has returned, which the run keeps under an owner. */
+    record WrittenSource(Object owner, String name, List<Integer> columns) implements Source {
+        @Override
+        public BitSet slots() {
+            return Slots.of(columns);
+        }
+    }
+
     /** A set operation. The casts give each operand's outputs the types of the result. */
     record SetSource(String operator, boolean all, List<Block> operands, List<List<Scalar>> casts, List<Field> columns)
             implements Source {

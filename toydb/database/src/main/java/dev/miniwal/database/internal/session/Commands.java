@@ -22,12 +22,10 @@ import dev.miniwal.database.internal.function.SqlSettings;
 import dev.miniwal.database.internal.plan.Plan;
 import dev.miniwal.database.internal.plan.Plan.Outcome;
 import dev.miniwal.database.internal.plan.Plan.ResultColumn;
-import dev.miniwal.database.internal.plan.QueryPlan;
 import dev.miniwal.database.internal.syntax.Ddl;
 import dev.miniwal.database.internal.syntax.Parser;
 import dev.miniwal.database.internal.syntax.Query;
 import dev.miniwal.database.internal.syntax.Statement;
-import dev.miniwal.database.internal.syntax.Statement.Change;
 import dev.miniwal.database.internal.syntax.Statement.CopyIn;
 import dev.miniwal.database.internal.syntax.Statement.CopyOut;
 import dev.miniwal.database.internal.syntax.Statement.Deallocate;
@@ -35,7 +33,6 @@ import dev.miniwal.database.internal.syntax.Statement.EndBlock;
 import dev.miniwal.database.internal.syntax.Statement.EndSavepoint;
 import dev.miniwal.database.internal.syntax.Statement.Execute;
 import dev.miniwal.database.internal.syntax.Statement.Explain;
-import dev.miniwal.database.internal.syntax.Statement.Insert;
 import dev.miniwal.database.internal.syntax.Statement.LockTables;
 import dev.miniwal.database.internal.syntax.Statement.Prepare;
 import dev.miniwal.database.internal.syntax.Statement.QualifiedName;
@@ -48,9 +45,8 @@ import dev.miniwal.database.internal.syntax.Statement.Show;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
 import dev.miniwal.database.internal.syntax.Statement.Vacuum;
 import dev.miniwal.database.internal.type.Type;
-import dev.miniwal.database.internal.write.ChangePlan;
 import dev.miniwal.database.internal.write.CopyPlan;
-import dev.miniwal.database.internal.write.InsertPlan;
+import dev.miniwal.database.internal.write.WithPlan;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -73,12 +69,8 @@ final class Commands {
     }
 
     Plan plan(Statement statement) {
-        if (statement instanceof Query query) {
-            return new QueryPlan(query, binding);
-        } else if (statement instanceof Insert insert) {
-            return new InsertPlan(insert, binding, backend.deferred);
-        } else if (statement instanceof Change change) {
-            return new ChangePlan(change, binding, backend.deferred);
+        if (statement instanceof Query || statement instanceof Statement.Write) {
+            return WithPlan.of(statement, binding, backend.deferred);
         } else if (statement instanceof CopyIn copy) {
             return new CopyPlan.In(copy, binding, backend.deferred);
         } else if (statement instanceof CopyOut copy) {

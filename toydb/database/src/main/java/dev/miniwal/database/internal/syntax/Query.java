@@ -28,7 +28,9 @@ public record Query(
         return with.isEmpty() && orderBy.isEmpty() && limit == null && offset == null && locking.isEmpty();
     }
 
-    public record CommonTable(Name name, List<Name> columns, Query query, boolean materialized, boolean recursive) {}
+    /** Its statement is a query, or one that writes. */
+    public record CommonTable(
+            Name name, List<Name> columns, Statement statement, boolean materialized, boolean recursive) {}
 
     public record Order(Expression expression, boolean descending, boolean nullsFirst) {}
 

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Parses queries. */
@@ -46,6 +47,7 @@ final class QueryParser {
             Set.of(")", "union", "intersect", "except", "order", "limit", "offset", "fetch", "for");
 
     private final Tokens tokens;
+    private Supplier<Statement> writes = this::query;
     final ExpressionParser expressions;
     private @Nullable CreateTable into;
 
@@ -123,6 +125,11 @@ final class QueryParser {
                 inner.position());
     }
 
+    /** Says how to parse a statement that writes, within {@code WITH}. */
+    void parseWritesBy(Supplier<Statement> parser) {
+        writes = parser;
+    }
+
     List<CommonTable> with() {
         if (!tokens.accept("with")) {
             return List.of();
@@ -135,11 +142,10 @@ final class QueryParser {
             tokens.expect("as");
             boolean materialized = !tokens.accept("not", "materialized") && tokens.accept("materialized");
             tokens.expect("(");
-            tokens.refuseAs("a statement that writes, within WITH,", "insert", "update", "delete", "merge");
-            Query query = query();
+            Statement statement = tokens.atAny("insert", "update", "delete", "merge") ? writes.get() : query();
             tokens.expect(")");
             tokens.refuse("search", "cycle");
-            return new CommonTable(name, columns, query, materialized, recursive);
+            return new CommonTable(name, columns, statement, materialized, recursive);
         });
         tokens.nest(-LEVELS_OF_QUERY);
         return tables;

@@ -41,10 +41,12 @@ final class WriteParser {
         this.tokens = tokens;
         this.queries = queries;
         this.expressions = queries.expressions;
+        queries.parseWritesBy(this::statement);
     }
 
     /** Any statement that may begin with {@code WITH}. */
     Statement statement() {
+
         List<CommonTable> with = queries.with();
         tokens.refuse("merge");
         if (tokens.accept("insert")) {

@@ -36,11 +36,10 @@ public final class ChangePlan implements Plan {
     private final Operator input;
     private final BiPredicate<Object[], Execution> recheck;
 
-    public ChangePlan(Change change, Binding binding, DeferredChecks deferred) {
+    public ChangePlan(Change change, Scope outer, Binding binding, DeferredChecks deferred) {
         this.binding = binding;
         this.deferred = deferred;
-        FromBinder from =
-                new FromBinder(binding, new QueryBinder(binding).with(change.with(), Scope.empty()), List.of());
+        FromBinder from = new FromBinder(binding, new QueryBinder(binding).with(change.with(), outer), List.of());
         table = binding.lookup().target(change.table().name());
         FromBinder.Bound target = from.table(table, change.table());
         first = ((TableSource) target.source()).first();
@@ -69,7 +68,7 @@ public final class ChangePlan implements Plan {
         for (Cursor rows = input.open(row, run); rows.next(); ) {
             write(row, writer, keys, results, run);
         }
-        keys.finish();
+        WithPlan.finish(keys, run);
         return results.outcome(command);
     }
 

@@ -43,10 +43,10 @@ public final class InsertPlan implements Plan {
     private final @Nullable Upsert upsert;
     private final Returning returning;
 
-    public InsertPlan(Insert insert, Binding binding, DeferredChecks deferred) {
+    public InsertPlan(Insert insert, Scope outer, Binding binding, DeferredChecks deferred) {
         this.binding = binding;
         this.deferred = deferred;
-        Scope base = new QueryBinder(binding).with(insert.with(), Scope.empty());
+        Scope base = new QueryBinder(binding).with(insert.with(), outer);
         table = binding.lookup().target(insert.table().name());
         targets = new Targets(table, binding);
         List<Integer> columns = targets.columns(insert.columns());
@@ -125,7 +125,7 @@ public final class InsertPlan implements Plan {
                 results.add(written, row);
             }
         }
-        keys.finish();
+        WithPlan.finish(keys, run);
         return results.outcome("INSERT 0");
     }
 
