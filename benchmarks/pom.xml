@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.miniwal</groupId>
-      <artifactId>miniwal-database</artifactId>
+      <artifactId>miniwal-jdbc</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.miniwal</groupId>

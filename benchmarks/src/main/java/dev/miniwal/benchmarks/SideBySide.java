@@ -14,10 +14,13 @@ import dev.miniwal.benchmarks.internal.table.Table;
 import dev.miniwal.benchmarks.internal.trial.Length;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -54,9 +57,14 @@ public final class SideBySide implements Callable<Integer> {
     @Option(
             names = "--postgres",
             paramLabel = "DIR",
-            defaultValue = "${env:MINIWAL_PG18_BIN:-/usr/lib/postgresql/18/bin}",
-            description = "The bin folder of PostgreSQL 18, by default MINIWAL_PG18_BIN or Debian's.")
-    Path postgresBin = Path.of("");
+            description = "The bin folder of PostgreSQL 18. By default MINIWAL_PG18_BIN, that of .ci/run, or Debian's.")
+    Path postgresBin = Optional.ofNullable(System.getenv("MINIWAL_PG18_BIN"))
+            .map(Path::of)
+            .or(() -> Stream.of("/var/cache", System.getProperty("user.home") + "/.cache")
+                    .map(cache -> Path.of(cache, "miniwal/postgresql-18/bin"))
+                    .filter(Files::exists)
+                    .findFirst())
+            .orElse(Path.of("/usr/lib/postgresql/18/bin"));
 
     @Option(names = "--launcher", paramLabel = "FILE", description = "The miniwal command to measure.")
     Path launcher = Path.of(System.getProperty("miniwal.root", "."), "miniwal");

@@ -5,27 +5,52 @@ import dev.miniwal.benchmarks.internal.trial.ScratchDirectory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 
-/** Commits of an 8 kB message into a fresh directory with default settings, from 1 client and then from 64. */
-public record Messages(Product product) implements ServerTrial {
+/**
+ * Commits of an 8 kB message into a fresh directory with default settings, from 1 client and from 64.
+ *
+ * @param cold whether each of the two is the first ten seconds of a new server
+ */
+public record Messages(Product product, boolean cold) implements ServerTrial {
     public static final String ONE_RATE = "one";
     public static final String MANY_RATE = "many";
     public static final String MANY_P99_MILLIS = "p99";
 
     private static final int MANY = 64;
     private static final int MESSAGE_BYTES = 8192;
+    private static final int COLD_SECONDS = 10;
 
     @Override
     public Map<String, Double> run(Length length) throws IOException, InterruptedException {
+        List<Pgbench> runs = cold
+                ? List.of(
+                        onNewServer(length, 1).get(0), onNewServer(length, MANY).get(0))
+                : onNewServer(length, 1, MANY);
+        return Map.of(
+                ONE_RATE,
+                runs.get(0).rate(),
+                MANY_RATE,
+                runs.get(1).rate(),
+                MANY_P99_MILLIS,
+                runs.get(1).p99Millis());
+    }
+
+    private List<Pgbench> onNewServer(Length length, int... clients) throws IOException, InterruptedException {
         try (ScratchDirectory home = ScratchDirectory.create();
                 RunningServer server = RunningServer.start(product, home.path())) {
-            // Tiny messages run the same code, and leave the directory with no old segments to recycle.
-            Pgbench.run(server, script(home.path(), 1), 4, length.warmUpSeconds());
-            String script = script(home.path(), MESSAGE_BYTES);
-            Pgbench one = Pgbench.run(server, script, 1, length.seconds());
-            Pgbench many = Pgbench.run(server, script, MANY, length.seconds());
-            return Map.of(ONE_RATE, one.rate(), MANY_RATE, many.rate(), MANY_P99_MILLIS, many.p99Millis());
+            if (!cold) {
+                // Tiny messages run the same code, and leave the directory with no old segments to recycle.
+                Pgbench.run(server, script(home.path(), 1), 4, length.warmUpSeconds());
+            }
+            List<Pgbench> runs = new ArrayList<>();
+            for (int count : clients) {
+                runs.add(Pgbench.run(
+                        server, script(home.path(), MESSAGE_BYTES), count, cold ? COLD_SECONDS : length.seconds()));
+            }
+            return runs;
         }
     }
 

@@ -11,6 +11,11 @@ public record Miniwal(Path launcher, Postgres clients) implements Product {
     }
 
     @Override
+    public List<String> backUp(Path data) {
+        return Programs.command(client("pg_basebackup"), "-D", data);
+    }
+
+    @Override
     public List<String> serve(Path data, int port, List<String> settings) {
         List<String> command = Programs.command(List.of(), launcher, "serve", "-D", data, "-p", port);
         return Programs.command(

@@ -25,12 +25,22 @@ public record Postgres(Path bin) implements Product {
     }
 
     @Override
-    public void initialise(Path data) throws IOException, InterruptedException {
+    public List<String> backUp(Path data) throws IOException {
+        handOver(data);
+        return Programs.command(asOwner("pg_basebackup"), "-D", data);
+    }
+
+    private static void handOver(Path data) throws IOException {
         if (ROOT) {
             Files.setOwner(
                     requireNonNull(data.getParent()),
                     data.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName(UNPRIVILEGED));
         }
+    }
+
+    @Override
+    public void initialise(Path data) throws IOException, InterruptedException {
+        handOver(data);
         Programs.run(Programs.command(asOwner("initdb"), "-D", data, "-U", "postgres", "-A", "trust", "--no-locale"));
     }
 
@@ -49,7 +59,7 @@ public record Postgres(Path bin) implements Product {
 
     @Override
     public String readyMessage() {
-        return "ready to accept connections";
+        return "ready to accept";
     }
 
     @Override

@@ -9,6 +9,9 @@ public interface Product {
     /** Makes the directory {@code data}, whose parent exists, unless {@link #serve} does that by itself. */
     void initialise(Path data) throws IOException, InterruptedException;
 
+    /** The command that makes the directory {@code data} a standby, less the server to connect to. */
+    List<String> backUp(Path data) throws IOException;
+
     /** The command that serves a directory on a loopback port. Each setting is {@code name=value}. */
     List<String> serve(Path data, int port, List<String> settings) throws IOException;
 

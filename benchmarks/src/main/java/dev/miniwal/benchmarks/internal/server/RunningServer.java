@@ -50,6 +50,24 @@ final class RunningServer implements AutoCloseable {
         }
     }
 
+    /** Makes a standby of this server under a folder, for {@link #start}. */
+    void backUpTo(Path other) throws IOException, InterruptedException {
+        Programs.run(Programs.command(
+                product.backUp(data(other)),
+                "-h",
+                "127.0.0.1",
+                "-p",
+                port,
+                "-U",
+                "postgres",
+                "-R",
+                "-c",
+                "fast",
+                "-C",
+                "-S",
+                "standby"));
+    }
+
     String query(String sql) throws IOException, InterruptedException {
         return client("psql", "-XAtqc", sql);
     }

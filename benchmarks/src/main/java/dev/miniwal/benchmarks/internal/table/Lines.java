@@ -14,8 +14,10 @@ import dev.miniwal.benchmarks.internal.server.CrashRecovery;
 import dev.miniwal.benchmarks.internal.server.FirstQuery;
 import dev.miniwal.benchmarks.internal.server.Messages;
 import dev.miniwal.benchmarks.internal.server.Miniwal;
+import dev.miniwal.benchmarks.internal.server.NewJvm;
 import dev.miniwal.benchmarks.internal.server.Product;
 import dev.miniwal.benchmarks.internal.server.RecordedStates;
+import dev.miniwal.benchmarks.internal.server.Replicated;
 import dev.miniwal.benchmarks.internal.server.Shop;
 import dev.miniwal.benchmarks.internal.server.Transfers;
 import dev.miniwal.benchmarks.internal.trial.Recycling;
@@ -51,6 +53,8 @@ public final class Lines {
         Lines all = new Lines(miniwal, postgres);
         all.embedded();
         all.served();
+        all.cold();
+        all.replicated();
         all.queries();
         all.chores();
         all.allocation();
@@ -64,7 +68,7 @@ public final class Lines {
         Jmh rocks = Jmh.of(RocksDbBenchmark.class, "put").threads(64);
         Jmh row = Jmh.of(TableBenchmark.class, "insert");
         versus("append", "Durable 128 B append, 1 thread", Jmh.RATE, PER_SECOND)
-                .add(COMMIT, "Bare write and `fdatasync`", bare, atLeast(0.9));
+                .add(COMMIT, "Bare write and `fdatasync`", bare, atLeast(0.95));
         versus("append64", "The same, 64 threads", Jmh.RATE, PER_SECOND)
                 .add(COMMIT.threads(64), "RocksDB", rocks, atLeast(2.5));
         versus("row", "One-row transaction, 1 thread", Jmh.RATE, PER_SECOND)
@@ -74,8 +78,8 @@ public final class Lines {
     }
 
     private void served() {
-        Trial ours = new Messages(miniwal);
-        Trial theirs = new Messages(postgres);
+        Trial ours = new Messages(miniwal, false);
+        Trial theirs = new Messages(postgres, false);
         Trial theirTransfers = new Transfers(postgres);
         versus("message", "8 kB message, 1 client", Messages.ONE_RATE, PER_SECOND)
                 .add(ours, POSTGRES, theirs, atLeast(1.3));
@@ -92,6 +96,33 @@ public final class Lines {
                         CrashRecovery.MILLIS,
                         MILLIS)
                 .add(new CrashRecovery(miniwal), POSTGRES, new CrashRecovery(postgres), atMost(1));
+    }
+
+    private void cold() {
+        Trial ours = new Messages(miniwal, true);
+        Trial theirs = new Messages(postgres, true);
+        versus("cold", "8 kB messages in a server's first 10 s, 1 client", Messages.ONE_RATE, PER_SECOND)
+                .add(ours, POSTGRES, theirs, atLeast(1.1));
+        versus("cold", "The same, 64 clients", Messages.MANY_RATE, PER_SECOND)
+                .add(ours, POSTGRES, theirs, atLeast(1.5));
+        versus("cold", "Their p99", Messages.MANY_P99_MILLIS, MILLIS).add(ours, POSTGRES, theirs, atMost(0.5));
+        versus("jdbc", "A new JVM to its first JDBC query", NewJvm.MILLIS, MILLIS)
+                .add(
+                        new NewJvm("jdbc:miniwal:mem:first"),
+                        "H2 in memory",
+                        new NewJvm("jdbc:h2:mem:first"),
+                        atMost(1.5));
+    }
+
+    private void replicated() {
+        Trial ours = new Replicated(miniwal);
+        Trial theirs = new Replicated(postgres);
+        versus("standby", "TPC-B with a synchronous standby, 1 client", Replicated.ONE_RATE, PER_SECOND)
+                .add(ours, POSTGRES, theirs, atLeast(1));
+        versus("standby", "The same, 8 clients", Replicated.EIGHT_RATE, PER_SECOND)
+                .add(ours, POSTGRES, theirs, atLeast(1));
+        versus("standby", "From their end until `psql` sees all replayed", Replicated.LAG_MILLIS, MILLIS)
+                .add(ours, POSTGRES, theirs, Target.under(100, MILLIS));
     }
 
     private void queries() {
@@ -115,14 +146,14 @@ public final class Lines {
         Jmh fork = Jmh.of(FixtureBenchmark.class, "fork");
         versus("recycle", "Recycling 44 segments, batched", Recycling.MILLIS, MILLIS)
                 .add(BATCHED, "Unbatched", new Recycling(44, false), atMost(0.2));
-        versus("fresh", "A test database with one row", Jmh.MICROS, MICROS)
+        versus("clean", "A clean test database, with 20 tables and 1,000 rows", Jmh.MICROS, MICROS)
                 .add(
-                        Jmh.of(FixtureBenchmark.class, "fresh"),
-                        "H2 in memory",
-                        Jmh.of(FixtureBenchmark.class, "freshH2"),
-                        atMost(3));
+                        Jmh.of(FixtureBenchmark.class, "clean"),
+                        "H2 in memory, running the script",
+                        Jmh.of(FixtureBenchmark.class, "cleanH2"),
+                        atMost(0.25));
         versus("start", "Empty directory to first query", FirstQuery.MILLIS, MILLIS)
-                .add(new FirstQuery(miniwal), "`initdb` and start", new FirstQuery(postgres), atMost(1));
+                .add(new FirstQuery(miniwal), "`initdb` and start", new FirstQuery(postgres), atMost(0.5));
         versus("fork", "Forking a million rows", Jmh.MICROS, MICROS)
                 .add(fork.rows(1_000_000), "Forking none", fork, atMost(2));
         Trial states = new RecordedStates(miniwal);

@@ -2,6 +2,7 @@ import { showControls } from "../view/controls.js";
 import { showDetails } from "../view/details.js";
 import { showHeader } from "../view/header.js";
 import { showHome } from "../view/home.js";
+import { showMachines } from "../view/machines.js";
 import { showStatus } from "../view/status.js";
 import { showStory } from "../view/story.js";
 import { showStrip } from "../view/strip.js";
@@ -32,6 +33,7 @@ function render() {
   noteStep(run);
   showControls(run);
   showStatus(run);
+    showMachines(run.frame);
   showStrip(run.frame);
   showTail(run.frame);
   showDetails(run, catalogue);

@@ -47,7 +47,10 @@ export const occasionOf = (frame) =>
   isUp(frame) ? "A power cut now" : frame.engine.state === "not-started" ? "A start now" : "A restart now";
 
 export function stakeOf(frame) {
-  if (!frame) return null;
+    if (!frame) return null;
+  if (frame.machines.length > 0 && frame.engine.state === "replaying" && !frame.commits.refusal) {
+    return el("span.stake", "A standby makes no commits of its own.");
+  }
   const { refusal, faults, broken, lost } = frame.commits;
   const would = `${occasionOf(frame)} would`;
   if (refusal) {

@@ -17,6 +17,8 @@ import java.util.function.Consumer;
 final class Network {
     static final String FIRST_MACHINE = "main";
 
+    private static final int MOST_MACHINES = 8;
+
     private final Map<String, Site> sites = new LinkedHashMap<>();
     private final Map<Set<Server>, MemoryLink.Cable> cables = new HashMap<>();
     private final World first;
@@ -35,6 +37,9 @@ final class Network {
 
     /** It is made when it is first named. */
     Site site(String name) {
+        if (sites.size() == MOST_MACHINES && !sites.containsKey(name)) {
+            throw Failure.mistake("a scenario can have at most " + MOST_MACHINES + " machines");
+        }
         return sites.computeIfAbsent(
                 name, absent -> new Site(name, sites.isEmpty() ? first : new World(first, sites.size()), explaining));
     }
@@ -59,7 +64,7 @@ final class Network {
 
     private void dial(Site site, Server from, ConnInfo primary, Consumer<Link> opened) throws IOException {
         Server to = find(site, primary.host())
-                .filter(Server::isRunning)
+                .filter(found -> found.isRunning() && !found.equals(from))
                 .orElseThrow(() -> new IOException("no database runs there"));
         opened.accept(cable(from, to).connect(far -> to.accept(far, primary.applicationName())));
     }

@@ -117,8 +117,21 @@ public final class Stage implements AutoCloseable {
         site = network.site(name);
     }
 
-    public int machines() {
-        return network.sites().size();
+    /** The name of the machine in use. */
+    public String machine() {
+        return site.name;
+    }
+
+    /** The name of the directory in use. */
+    public String directoryName() {
+        return site.directory;
+    }
+
+    /** Every database that a step has named, on all the machines. */
+    public List<Server> servers() {
+        return network.sites().stream()
+                .flatMap(each -> each.servers.values().stream())
+                .toList();
     }
 
     /** What has been counted on all the machines. */

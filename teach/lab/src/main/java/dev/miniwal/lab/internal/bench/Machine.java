@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 
@@ -23,20 +24,22 @@ final class Machine implements AutoCloseable {
 
     private final Stage stage;
     private final Camera camera;
-    private final DiskAllowance allowance;
+    private final Limits limits;
+    private final Map<SimDisk, DiskAllowance> allowances = new ConcurrentHashMap<>();
     private final Set<Server> servers = new CopyOnWriteArraySet<>();
     private final List<Past> past = new CopyOnWriteArrayList<>();
 
     Machine(Setup setup, Map<String, String> overrides, Limits limits) {
         stage = new Stage(setup, overrides, true);
         camera = new Camera(stage);
-        allowance = new DiskAllowance(stage.world().disk(), limits);
+        this.limits = limits;
     }
 
     Frame play(Entry entry) {
         servers.add(stage.server());
+        allowances.computeIfAbsent(stage.world().disk(), disk -> new DiskAllowance(disk, limits));
         Verdict verdict = new Verdict(entry, Outcome.of(entry.step(), stage));
-        allowance.check();
+        allowances.values().forEach(DiskAllowance::check);
         Frame frame = camera.take(verdict);
         past.add(new Past(stage.world().disk().fork(), frame.directory()));
         return frame;
@@ -54,7 +57,7 @@ final class Machine implements AutoCloseable {
 
     /** Makes the step under way fail soon: whatever it does meets either the disk or its engine's fuse. */
     void interrupt() {
-        stage.world().disk().halt();
+        allowances.keySet().forEach(SimDisk::halt);
         for (Server server : servers) {
             try {
                 if (server.isRunning()) {

@@ -14,7 +14,6 @@ import dev.miniwal.testkit.spi.step.FileSteps;
 import dev.miniwal.testkit.spi.step.LedgerSteps;
 import dev.miniwal.testkit.spi.step.OnConnection;
 import dev.miniwal.testkit.spi.step.Outcome;
-import dev.miniwal.testkit.spi.step.ServerSteps;
 import dev.miniwal.testkit.spi.step.Step;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,32 +32,41 @@ public final class Camera {
     private static final Pattern TROUBLE = Pattern.compile("\\((XX...|58...|57P0.|08007)\\)$");
 
     private final Stage stage;
-    private final Trials trials;
-    private final Map<String, Site> sites = new HashMap<>();
-    private final Map<String, Forecaster> forecasters = new HashMap<>();
+    private final Map<String, Watched> machines = new HashMap<>();
     private final Set<Failure> failuresShown = new HashSet<>();
-    private String directory = "data";
-    private int operationsSeen;
+    /** What is kept for each machine: its directories by name, and how much of its disk's trace has been shown. */
+    private static final class Watched {
+        final Trials trials;
+        final Map<String, Site> sites = new HashMap<>();
+        final Map<String, Forecaster> forecasters = new HashMap<>();
+        int operationsSeen;
+
+        Watched(Stage stage) {
+            trials = new Trials(stage);
+        }
+    }
 
     public Camera(Stage stage) {
         this.stage = stage;
-        this.trials = new Trials(stage);
+
         site().listen(null, EngineView.State.NOT_STARTED);
     }
 
+    private Watched machine() {
+        return machines.computeIfAbsent(stage.machine(), name -> new Watched(stage));
+    }
+
     private Site site() {
-        return sites.computeIfAbsent(directory, name -> new Site(stage, forecaster()));
+        return machine().sites.computeIfAbsent(stage.directoryName(), name -> new Site(stage, forecaster()));
     }
 
     private Forecaster forecaster() {
-        return forecasters.computeIfAbsent(directory, name -> new Forecaster());
+        return machine().forecasters.computeIfAbsent(stage.directoryName(), name -> new Forecaster());
     }
 
     public Frame take(Verdict verdict) {
         Step step = verdict.entry().step();
-        if (step instanceof ServerSteps.Use use) {
-            directory = use.directory();
-        }
+        String directory = stage.directoryName();
         Forks forks = Forks.of(stage.world().disk(), directory);
         List<Operation> operations = takeOperations();
         Site site = site();
@@ -69,7 +77,7 @@ public final class Camera {
             forecaster().noteLedger();
         }
         Progress progress = site.progress(forks.afterCut());
-        Fates fates = forecaster().forecast(trials, forks, engine.isUp(), progress);
+        Fates fates = forecaster().forecast(machine().trials, forks, engine.isUp(), progress);
         if (step instanceof FileSteps.Copy copy && verdict.outcome().failure() == null) {
             noteCopy(stage.world().path(copy.from()), stage.world().path(copy.to()));
         }
@@ -89,23 +97,27 @@ public final class Camera {
                 Excerpt.of(operations, OperationView::of),
                 site.settings(),
                 site.pendingSettings(),
-                !stage.mishaps().isCalm());
+                !stage.mishaps().isCalm(),
+                MachineView.of(stage, machines.size() > 1));
     }
 
     private List<Operation> takeOperations() {
         List<Operation> trace = stage.world().disk().trace();
-        List<Operation> news = trace.subList(operationsSeen, trace.size());
-        operationsSeen = trace.size();
+        List<Operation> news = trace.subList(machine().operationsSeen, trace.size());
+        machine().operationsSeen = trace.size();
         return news.stream().filter(OperationView::isWorthShowing).toList();
     }
 
     /** A copy of a data directory owes what the original does, whether it is made whole or a piece at a time. */
     private void noteCopy(Path from, Path to) {
+        Map<String, Forecaster> forecasters = machine().forecasters;
         Forecaster original = forecasters.get(from.getName(0).toString());
         String copy = to.getName(0).toString();
-        if (original != null && !copy.equals(directory) && (to.getNameCount() == 1 || !forecasters.containsKey(copy))) {
+        if (original != null
+                && !copy.equals(stage.directoryName())
+                && (to.getNameCount() == 1 || !forecasters.containsKey(copy))) {
             forecasters.put(copy, original.copy());
-            sites.remove(copy);
+            machine().sites.remove(copy);
         }
     }
 

@@ -33,7 +33,8 @@ public record Frame(
         Excerpt<OperationView> operations,
         Map<String, String> settings,
         Map<String, String> pendingSettings,
-        boolean faultPending) {
+        boolean faultPending,
+        List<MachineView> machines) {
     /**
      * A replay.
      *

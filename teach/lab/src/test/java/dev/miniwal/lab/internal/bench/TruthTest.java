@@ -9,6 +9,7 @@ import dev.miniwal.lab.internal.fate.Fates;
 import dev.miniwal.lab.internal.fate.Progress;
 import dev.miniwal.lab.internal.view.EngineView.State;
 import dev.miniwal.lab.internal.view.Frame;
+import dev.miniwal.lab.internal.view.MachineView;
 import dev.miniwal.lab.internal.view.StepView;
 import dev.miniwal.lab.internal.view.Tail;
 import dev.miniwal.lab.spi.Limits;
@@ -20,6 +21,7 @@ import dev.miniwal.testkit.spi.explore.Finding;
 import dev.miniwal.testkit.spi.scenario.Playback;
 import dev.miniwal.testkit.spi.scenario.Report;
 import dev.miniwal.testkit.spi.scenario.ScenarioFile;
+import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
 import dev.miniwal.testkit.spi.step.Outcome;
 import dev.miniwal.testkit.spi.step.SetupSteps;
@@ -112,6 +114,9 @@ class TruthTest {
         Database.Builder builder = Database.builder(
                         disk.root().resolve(stage.directory().toString()))
                 .environment(Environment.seeded(1))
+                .dialer((primary, opened) -> {
+                    throw new IOException("it is alone");
+                })
                 .segmentMegabytes(1);
         stage.server().settings().forEach(builder::set);
         try (Database database = builder.open();
@@ -130,15 +135,15 @@ class TruthTest {
     /** After each step, the rows that a client last saw in the directory in use. Looking changes the run a little. */
     private static List<Optional<List<String>>> whatClientsSee(ScenarioFile scenario) {
         List<Optional<List<String>>> seen = new ArrayList<>();
-        Map<Path, List<String>> latest = new HashMap<>();
+        Map<Server, List<String>> latest = new HashMap<>();
         try (Playback playback = new Playback(scenario, Map.of())) {
             Stage stage = playback.stage();
             while (playback.hasNext()) {
                 playback.next();
                 if (stage.server().isRunning()) {
-                    latest.put(stage.directory(), stage.server().run(TruthTest::rowsOf));
+                    latest.put(stage.server(), stage.server().run(TruthTest::rowsOf));
                 }
-                seen.add(Optional.ofNullable(latest.get(stage.directory())));
+                seen.add(Optional.ofNullable(latest.get(stage.server())));
             }
         }
         return seen;
@@ -257,6 +262,20 @@ class TruthTest {
         String words = String.join(" ", Outcome.of(finding.failure()).lines()).replaceAll("(ERROR|BROKEN): ", "");
         assertThat(last.harm()).contains("The contract is broken: " + words + ".");
         assertThat(last.step().story()).isSubsetOf(finding.explain());
+    }
+
+    @Test
+    void bothMachinesAreDrawnWithTheStandbysLag() {
+        assertThat(after(16, "alice> create", 1).machines()).isEmpty();
+        assertThat(after(16, "alice> update", 1).machines())
+                .satisfiesExactly(
+                        main -> assertThat(List.of(main.name(), main.role(), main.inUse()))
+                                .isEqualTo(List.of("main", MachineView.Role.PRIMARY, true)),
+                        east -> assertThat(east.visible())
+                                .isLessThan(after(16, "alice> update", 1)
+                                        .machines()
+                                        .get(0)
+                                        .flushed()));
     }
 
     @Test
