@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A JDK for Windows, under Wine. That tries Java's code for Windows and its rules for open files, and not NTFS. */
+@Heavy
 class WindowsTest {
     /** Outside the checkout and the temporary folders, since it holds a link to the root of the file system. */
     private static final Path PREFIX = Path.of(System.getProperty("user.home"), ".cache/miniwal/wine");

@@ -1,8 +1,10 @@
 package dev.miniwal.tests.browser;
+import dev.miniwal.tests.Heavy;
 
 import java.io.IOException;
 import java.nio.file.Path;
 
+@Heavy
 class LabInFirefoxTest extends LabInBrowser {
     @Override
     Driver driver(Path downloads) throws IOException {

@@ -1,4 +1,5 @@
 package dev.miniwal.tests.kernel;
+import dev.miniwal.tests.Heavy;
 
 import static dev.miniwal.tests.kernel.guest.FileSystemType.EXT4;
 import static dev.miniwal.wal.InjectionPoint.RECYCLE_BEFORE_SYNC;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The loss that the rename frontier prevents, on a real file system. */
 @Tag("guest")
+@Heavy
 class FrontierOnExt4Test {
     private static final String OLD_NAME = "000000010000000000000001";
     private static final String NEW_NAME = "000000010000000000000003";

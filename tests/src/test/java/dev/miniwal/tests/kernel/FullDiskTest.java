@@ -1,4 +1,5 @@
 package dev.miniwal.tests.kernel;
+import dev.miniwal.tests.Heavy;
 
 import static dev.miniwal.tests.kernel.guest.FileSystemType.BTRFS;
 import static dev.miniwal.tests.kernel.guest.FileSystemType.EXT4;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Another program fills the disk under a running engine. Then the space is freed, and in the end the power is cut. */
 @Tag("guest")
+@Heavy
 class FullDiskTest {
     private static final String NO_SPACE = "could not [a-z ]+ \"/disks/[^\"]+\": No space left on device";
 

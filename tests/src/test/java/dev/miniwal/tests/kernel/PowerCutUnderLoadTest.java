@@ -1,4 +1,5 @@
 package dev.miniwal.tests.kernel;
+import dev.miniwal.tests.Heavy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** One guest has a busy ledger on each file system, so each cut strikes all three. The next boot recovers and goes on. */
 @Tag("guest")
+@Heavy
 class PowerCutUnderLoadTest {
     private static final int CUTS = Integer.getInteger("miniwal.effort", 1);
 

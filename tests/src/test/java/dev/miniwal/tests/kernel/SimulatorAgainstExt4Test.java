@@ -1,4 +1,5 @@
 package dev.miniwal.tests.kernel;
+import dev.miniwal.tests.Heavy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
  * system to itself, since one journal would let a trial's sync rescue its neighbours.
  */
 @Tag("guest")
+@Heavy
 class SimulatorAgainstExt4Test {
     /** What the kernel gets done unasked between the program's end and the cut. The simulator is not told. */
     enum Background {
