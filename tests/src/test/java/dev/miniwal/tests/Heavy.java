@@ -6,5 +6,8 @@ import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** A test that boots a guest, Wine or a second browser. With those, a plain build would take too long. */
 @Retention(RetentionPolicy.RUNTIME)
-@EnabledIfEnvironmentVariable(named = "CI", matches = "true", disabledReason = "it takes minutes; set CI=true to run it")
+@EnabledIfEnvironmentVariable(
+        named = "CI",
+        matches = "true",
+        disabledReason = "it takes minutes; set CI=true to run it")
 public @interface Heavy {}

@@ -1,6 +1,6 @@
 package dev.miniwal.tests.browser;
-import dev.miniwal.tests.Heavy;
 
+import dev.miniwal.tests.Heavy;
 import java.io.IOException;
 import java.nio.file.Path;
 

@@ -1,11 +1,11 @@
 package dev.miniwal.tests.kernel;
-import dev.miniwal.tests.Heavy;
 
 import static dev.miniwal.tests.kernel.guest.FileSystemType.EXT4;
 import static dev.miniwal.wal.InjectionPoint.RECYCLE_BEFORE_SYNC;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.miniwal.engine.Engine;
+import dev.miniwal.tests.Heavy;
 import dev.miniwal.tests.kernel.guest.DiskImage;
 import dev.miniwal.tests.kernel.guest.Guest;
 import dev.miniwal.tests.kernel.guest.Inside;

@@ -1,5 +1,4 @@
 package dev.miniwal.tests.kernel;
-import dev.miniwal.tests.Heavy;
 
 import static dev.miniwal.tests.kernel.guest.FileSystemType.BTRFS;
 import static dev.miniwal.tests.kernel.guest.FileSystemType.EXT4;
@@ -7,6 +6,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.miniwal.tests.Heavy;
 import dev.miniwal.tests.kernel.guest.DiskImage;
 import dev.miniwal.tests.kernel.guest.FileSystemType;
 import dev.miniwal.tests.kernel.guest.Guest;

@@ -1,8 +1,8 @@
 package dev.miniwal.tests.kernel;
-import dev.miniwal.tests.Heavy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.miniwal.tests.Heavy;
 import dev.miniwal.tests.kernel.guest.DiskImage;
 import dev.miniwal.tests.kernel.guest.FileSystemType;
 import dev.miniwal.tests.kernel.guest.Guest;

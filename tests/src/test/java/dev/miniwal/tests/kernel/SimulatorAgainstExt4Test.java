@@ -1,11 +1,11 @@
 package dev.miniwal.tests.kernel;
-import dev.miniwal.tests.Heavy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.nio.file.ExtendedOpenOption;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Profile;
+import dev.miniwal.tests.Heavy;
 import dev.miniwal.tests.kernel.guest.DiskImage;
 import dev.miniwal.tests.kernel.guest.FileSystemType;
 import dev.miniwal.tests.kernel.guest.Guest;

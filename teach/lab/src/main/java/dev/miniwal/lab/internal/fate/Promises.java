@@ -70,6 +70,10 @@ public final class Promises {
         return copy;
     }
 
+    public boolean hasAny() {
+        return !commits.isEmpty();
+    }
+
     public boolean hasUnlearnt() {
         return commits.stream().anyMatch(commit -> !changes.containsKey(commit) && !overwritten.contains(commit));
     }

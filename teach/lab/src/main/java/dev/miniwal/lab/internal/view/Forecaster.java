@@ -53,6 +53,9 @@ final class Forecaster {
         TrialRecovery tried = trials.of(isUp ? forks.cut() : forks.killed(), view, hasLedger);
         if (original != null && forks.isBackup()) {
             promises = tried.settings().isPresent() ? original.promises.along(tried) : promises;
+        } else if (forks.isBackup() && !promises.hasAny()) {
+            // A standby's rows are its primary's affair.
+            promises.settle(tried);
         } else if (isUp && promises.hasUnlearnt()) {
             // A kill loses least, so it shows best what a commit did.
             promises.learn(trials.of(forks.killed(), forks.seen(), hasLedger));

@@ -39,7 +39,7 @@ class LessonsTest {
         assertThat(List.of("0", "50", "check"))
                 .allMatch(word -> Lessons.find(word).isEmpty());
         assertThat(Lessons.after(lessons.get(0).scenario()).map(Lesson::number)).contains(2);
-        assertThat(Lessons.after(lessons.get(14).scenario())).isEmpty();
+        assertThat(Lessons.after(lessons.get(lessons.size() - 1).scenario())).isEmpty();
     }
 
     /** The lab's forecast would answer a question about the very next crash, and would have for some steps. */

@@ -33,6 +33,7 @@ final class ProductCode {
                 "archive",
                 "engine",
                 "toydb/storage",
+                "toydb/replication",
                 "toydb/database")) {
             try (Stream<Path> all = Files.walk(ROOT.resolve(module + SOURCES))) {
                 all.forEach(files::add);
