@@ -150,6 +150,11 @@
         <version>${project.version}</version>
       </dependency>
 
+      <dependency>
+        <groupId>at.yawk.lz4</groupId>
+        <artifactId>lz4-java</artifactId>
+        <version>1.14.1</version>
+      </dependency>
       <!-- Agrona 2 needs a JVM flag, and embedding must need none. -->
       <dependency>
         <groupId>org.agrona</groupId>

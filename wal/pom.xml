@@ -25,6 +25,10 @@
       <artifactId>jnr-ffi</artifactId>
     </dependency>
     <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.miniwal</groupId>
       <artifactId>miniwal-simdisk</artifactId>
       <scope>test</scope>

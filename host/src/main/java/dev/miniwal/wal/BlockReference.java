@@ -43,13 +43,13 @@ public interface BlockReference {
     /** How many zeros the image leaves out. */
     int holeLength();
 
-    /** How PostgreSQL compressed the image: {@code pglz}, {@code lz4} or {@code zstd}. miniwal never does. */
+    /** How the image is compressed: {@code pglz}, {@code lz4} or {@code zstd}. miniwal writes only {@code lz4}. */
     Optional<String> compression();
 
     /**
      * Overwrites 8192 bytes with the image.
      *
-     * @throws IllegalStateException if there is no image, or it is compressed
+     * @throws IllegalStateException if there is no image, or it is compressed with pglz or zstd
      */
     void restoreImage(byte[] page);
 

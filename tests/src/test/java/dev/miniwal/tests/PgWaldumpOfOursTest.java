@@ -7,7 +7,9 @@ import dev.miniwal.engine.EngineBuilder;
 import dev.miniwal.engine.Transaction;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalListener;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -59,6 +61,42 @@ class PgWaldumpOfOursTest implements WalListener {
                 .contains("CHECKPOINT_SHUTDOWN", "OVERWRITE_CONTRECORD");
         assertThat(ours).contains("\"longer than a segment\"").doesNotContain("\"torn\"");
         assertThat(recycledInto).anySatisfy(name -> assertThat(name).isStrictlyBetween(spanned.get(0), spanned.get(1)));
+    }
+
+    @Test
+    void pgWaldumpRestoresCompressedImagesAsWeDo(@TempDir Path saved) throws IOException {
+        Postgres postgres = Postgres.release(18);
+        Miniwal.init(directory);
+        String out = Miniwal.run(
+                        "sql",
+                        "-Atq",
+                        "-D",
+                        directory,
+                        "--set",
+                        "wal_compression=lz4",
+                        "--set",
+                        "wal_keep_size=1GB",
+                        "-c",
+                        "create table t (id int primary key); insert into t select generate_series(1, 100)",
+                        "-c",
+                        "checkpoint",
+                        "-c",
+                        "insert into t values (0)",
+                        "-c",
+                        "select start_lsn, block_fpi_length, encode(block_fpi_data, 'hex') from pg_get_wal_block_info((select redo_lsn from pg_control_checkpoint()), pg_current_wal_flush_lsn()) where 'COMPRESS_LZ4' = any(block_fpi_info)")
+                .success();
+        String[] ours = out.strip().split("\\|");
+
+        postgres.program("pg_waldump")
+                .with("-p", directory, "-s", ours[0], "-n", 1, "--save-fullpage=" + saved)
+                .run()
+                .success();
+
+        assertThat(Integer.parseInt(ours[1])).isLessThan(2000);
+        assertThat(saved.toFile().listFiles())
+                .singleElement()
+                .satisfies(
+                        page -> assertThat(page).hasBinaryContent(HexFormat.of().parseHex(ours[2])));
     }
 
     @Test

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A JDK for Windows, under Wine. That tries Java's code for Windows and its rules for open files, and not NTFS. */
@@ -66,6 +67,13 @@ class WindowsTest {
     @Test
     void theDemoKillsAndRecovers() {
         assertThat(miniwal("demo").run().success()).contains("CRASH");
+    }
+
+    @Test
+    @EnabledIfEnvironmentVariable(named = "CI", matches = "true")
+    void theGraderPassesTheSolution() throws IOException {
+        TeachingTest.solve(scratch.resolve("my homework"), 8);
+        assertThat(miniwal("grade", "my homework", "--seed", 1).run().success()).contains("8 of 8 stages passed");
     }
 
     @Test

@@ -30,6 +30,9 @@ public final class EngineSettings {
     public static final Setting<Boolean> FULL_PAGE_WRITES =
             Setting.bool("full_page_writes", RELOAD, true, "Logs a whole page at its first change after a checkpoint.");
 
+    public static final Setting<WalCompression> WAL_COMPRESSION =
+            Setting.choice("wal_compression", RELOAD, WalCompression.OFF, "How page images are compressed.");
+
     public static final Setting<SyncMethod> WAL_SYNC_METHOD =
             Setting.choice("wal_sync_method", RELOAD, SyncMethod.FDATASYNC, "How the log is forced to disk.");
 
@@ -174,6 +177,7 @@ public final class EngineSettings {
             FSYNC,
             SYNCHRONOUS_COMMIT,
             FULL_PAGE_WRITES,
+            WAL_COMPRESSION,
             WAL_SYNC_METHOD,
             WAL_LEVEL,
             WAL_BUFFERS,

@@ -58,7 +58,7 @@ GRANT: grant select on t to public
 two-phase commit: prepare transaction 'x'
 writing to a view: create view v as select * from t; insert into v values (1)
 BINARY: copy t from stdin (format binary)
-EXPLAIN with options: explain analyze select 1
+this option of EXPLAIN: explain (format json) select 1
 pg_largeobject: select * from pg_catalog.pg_largeobject
 """.lines()
                 .map(line -> line.strip().split(": ", 2))

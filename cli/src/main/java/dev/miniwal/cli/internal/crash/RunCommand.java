@@ -8,6 +8,7 @@ import dev.miniwal.cli.internal.Subcommand;
 import dev.miniwal.cli.internal.lesson.Walkthrough;
 import dev.miniwal.lab.spi.lesson.Lesson;
 import dev.miniwal.lab.spi.lesson.Lessons;
+import dev.miniwal.lab.spi.lesson.Worksheet;
 import dev.miniwal.testkit.spi.scenario.Report;
 import dev.miniwal.testkit.spi.scenario.ScenarioException;
 import dev.miniwal.testkit.spi.scenario.ScenarioFile;
@@ -52,6 +53,12 @@ public final class RunCommand extends Subcommand {
     @Option(names = "--rewrite", description = "Replace each expectation that fails with what the step gave.")
     boolean rewrite;
 
+    @Option(names = "--json", description = "Print each scenario's result as one line of JSON.")
+    boolean json;
+
+    @Option(names = "--worksheet", description = "Print a lesson's questions and steps as Markdown, with no answers.")
+    boolean worksheet;
+
     @Mixin
     SetOption set = new SetOption();
 
@@ -66,6 +73,8 @@ public final class RunCommand extends Subcommand {
             throw wrongUsage("--list takes no file");
         } else if (step && (rewrite || files.size() > 1)) {
             throw wrongUsage("--step takes one scenario, and no --rewrite");
+        } else if ((json || worksheet) && (step || rewrite || verbose || (json && worksheet))) {
+            throw wrongUsage("--json and --worksheet go with none of --step, --rewrite, --verbose and each other");
         }
         Simulation.silenceTheEngine();
         Map<String, String> settings = Simulation.settings(set);
@@ -74,7 +83,7 @@ public final class RunCommand extends Subcommand {
             failed += passes(file, settings) ? 0 : 1;
             out().flush();
         }
-        if (files.size() > 1) {
+        if (files.size() > 1 && !json && !worksheet) {
             out().println(count(files.size() - failed, "scenario") + " passed, " + failed + " failed");
         }
         return failed == 0 ? DONE : FAILED;
@@ -89,13 +98,28 @@ public final class RunCommand extends Subcommand {
     private boolean passes(Path file, Map<String, String> settings) {
         try {
             ScenarioFile scenario = rewrite ? rewritten(file, settings) : read(file);
+            if (worksheet) {
+                out().println(Worksheet.of(scenario));
+                return true;
+            } else if (json) {
+                Report report = Report.of(scenario, settings, (verdict, stage) -> {});
+                out().println(JsonResults.of(report));
+                return report.passed();
+            }
             return step ? walkThrough(scenario, settings) : check(scenario, settings);
         } catch (ScenarioException | Refusal mistake) {
-            err().println(mistake.getMessage());
+            refuse(file, mistake);
         } catch (IOException e) {
-            err().println(new DiskException("use", file, e).getMessage());
+            refuse(file, new DiskException("use", file, e));
         }
         return false;
+    }
+
+    private void refuse(Path file, Exception why) {
+        err().println(why.getMessage());
+        if (json) {
+            out().println(JsonResults.unreadable(file, String.valueOf(why.getMessage())));
+        }
     }
 
     /** A file wins over a lesson of the same name. */

@@ -12,6 +12,7 @@ import dev.miniwal.checkpointer.spi.CheckpointOptions;
 import dev.miniwal.engine.settings.ArchiveSettings;
 import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Settings;
+import dev.miniwal.engine.settings.WalCompression;
 import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Platform;
 import dev.miniwal.wal.Preallocation;
@@ -43,7 +44,8 @@ public final class Options {
         return new LogOptions(
                 (int) bytes,
                 () -> syncMethod(settings.get()),
-                () -> settings.get().get(EngineSettings.FULL_PAGE_WRITES) || backupRuns.getAsBoolean());
+                () -> settings.get().get(EngineSettings.FULL_PAGE_WRITES) || backupRuns.getAsBoolean(),
+                () -> settings.get().get(EngineSettings.WAL_COMPRESSION) == WalCompression.LZ4);
     }
 
     private static SyncMethod syncMethod(Settings settings) {

@@ -206,6 +206,14 @@ export class Run {
     });
   }
 
+  /** The tables' pages that are in the files after the step shown. */
+  pages() {
+    const step = Math.max(0, this.position - 1);
+    return this.#onBench(this.frames, async (bench) => {
+      return (await askOnce("GET", `benches/${bench}/steps/${step}/pages`)).tables;
+    });
+  }
+
   /** Frees the bench, which also ends any steps that it has yet to play. */
   release() {
     this.#bench?.then(release, () => {});

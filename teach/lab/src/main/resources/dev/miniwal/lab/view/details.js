@@ -3,6 +3,7 @@ import { commitsPanel } from "../panel/commits.js";
 import { comparePanel } from "../panel/compare.js";
 import { keyPanel } from "../panel/key.js";
 import { latencyPanel } from "../panel/latency.js";
+import { pagesPanel } from "../panel/pages.js";
 import { recordsPanel } from "../panel/records.js";
 import { recoveryPanel } from "../panel/recovery.js";
 import { switchesPanel } from "../panel/switches.js";
@@ -18,10 +19,11 @@ const PANELS = {
   Switches: switchesPanel,
   Compare: comparePanel,
   Key: keyPanel,
+  Pages: pagesPanel,
 };
 
 /** The tabs that would give away what a lesson hides. */
-const SECRETS = { "Disk trace": "trace", Commits: "fates", Compare: "fates" };
+const SECRETS = { "Disk trace": "trace", Commits: "fates", Compare: "fates", Pages: "after-cut" };
 
 const names = Object.keys(PANELS);
 const tabs = names.map((name, index) =>

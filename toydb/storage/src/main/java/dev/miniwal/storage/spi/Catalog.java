@@ -44,6 +44,9 @@ final class Catalog {
         }
         Relation relation = relations.get(entry.file(), name);
         relation.tree().rename(name);
+        if (entry.unlogged()) {
+            relations.openUnlogged(relation);
+        }
         Quarantine quarantine = entry.quarantined() ? relations.quarantine(relation, me) : null;
         return new OpenTable(relation, OpenTable.row(row).xmin(), me, quarantine);
     }

@@ -17,16 +17,32 @@ import java.util.TreeMap;
  *
  * <pre>
  * key    the table's name in UTF-8
- * value  the file's number 4, which is negated if the table is quarantined; the definition
+ * value  the file's number 4, plus 2^30 if the table is unlogged, and negated if it is quarantined; the definition
  * </pre>
  *
  * @param quarantined whether a salvage left the file ahead of the log, so that rows may be missing from it
  */
-record CatalogEntry(String name, int file, boolean quarantined, ByteBuffer definition) {
+record CatalogEntry(String name, int file, boolean quarantined, boolean unlogged, ByteBuffer definition) {
+    /** No file's number is this large. */
+    private static final int UNLOGGED = 1 << 30;
+
+    CatalogEntry(String name, int file, boolean quarantined, ByteBuffer definition) {
+        this(name, file, quarantined, false, definition);
+    }
+
+    CatalogEntry withDefinition(String newName, ByteBuffer newDefinition) {
+        return new CatalogEntry(newName, file, quarantined, unlogged, newDefinition);
+    }
+
     static CatalogEntry decode(byte[] key, byte[] value) {
         ByteBuffer fields = ByteBuffer.wrap(value).order(LITTLE_ENDIAN);
         int file = fields.getInt();
-        return new CatalogEntry(new String(key, UTF_8), Math.abs(file), file < 0, fields.slice());
+        return new CatalogEntry(
+                new String(key, UTF_8),
+                Math.abs(file) & ~UNLOGGED,
+                file < 0,
+                (Math.abs(file) & UNLOGGED) != 0,
+                fields.slice());
     }
 
     /** A schema, a view or a type has none. */
@@ -40,7 +56,7 @@ record CatalogEntry(String name, int file, boolean quarantined, ByteBuffer defin
 
     byte[] value() {
         return Page.buffer(Integer.BYTES + definition.remaining())
-                .putInt(quarantined ? -file : file)
+                .putInt((quarantined ? -1 : 1) * (file | (unlogged ? UNLOGGED : 0)))
                 .put(definition.duplicate())
                 .array();
     }
@@ -52,7 +68,7 @@ record CatalogEntry(String name, int file, boolean quarantined, ByteBuffer defin
     }
 
     CatalogEntry inQuarantine() {
-        return new CatalogEntry(name, file, hasFile(), definition);
+        return new CatalogEntry(name, file, hasFile(), unlogged, definition);
     }
 
     /**

@@ -187,6 +187,15 @@ final class OpenTable implements StoredTable {
         return (long) Page.SIZE * tree.latch().read(tree::blockCount);
     }
 
+    @Override
+    public byte[] page(int block) {
+        return tree.latch()
+                .read(() -> tree.tryRead(block)
+                        .orElseThrow(() -> tree.file().damaged(block, "it cannot be read"))
+                        .bytes()
+                        .clone());
+    }
+
     void sweepAfter(long transactionId, boolean committed) {
         relation.pruner().sweepAfter(transactionId, committed, writer, me);
     }

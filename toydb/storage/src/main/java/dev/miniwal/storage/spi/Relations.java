@@ -23,6 +23,9 @@ final class Relations {
     private final Map<Integer, Relation> open = new ConcurrentSkipListMap<>();
     private final Relation catalog;
     private volatile boolean closed;
+    private volatile boolean frozen;
+    private volatile boolean hasUnlogged;
+    private volatile Runnable beforeUnloggedUse = () -> {};
 
     Relations(PageStore store, Supplier<SalvagedRows> salvagedRows) {
         this.salvagedRows = salvagedRows;
@@ -32,6 +35,26 @@ final class Relations {
 
     PageStore store() {
         return store;
+    }
+
+    /** The guard throws if unlogged tables cannot be used yet. */
+    void guardUnlogged(Runnable guard) {
+        beforeUnloggedUse = guard;
+    }
+
+    void openUnlogged(Relation relation) {
+        beforeUnloggedUse.run();
+        stopLogging(relation);
+    }
+
+    void stopLogging(Relation relation) {
+        hasUnlogged = true;
+        relation.tree().file().stopLogging();
+    }
+
+    /** Whether there are unlogged tables, and none of their pages can change any more. */
+    boolean hasFrozenUnloggedTables() {
+        return hasUnlogged && frozen;
     }
 
     Relation catalog() {
@@ -99,5 +122,6 @@ final class Relations {
         for (Relation relation : open.values()) {
             relation.tree().latch().close(() -> relation.sequences().settle(log));
         }
+        frozen = true;
     }
 }

@@ -164,4 +164,14 @@ final class StandbySession implements StorageSession {
     public void checkConflict() {
         Optional.ofNullable(opened).ifPresent(StorageSession::checkConflict);
     }
+
+    @Override
+    public void makeUnlogged(String name) {
+        opened().makeUnlogged(name);
+    }
+
+    @Override
+    public boolean isUnlogged(String name) {
+        return opened().isUnlogged(name);
+    }
 }

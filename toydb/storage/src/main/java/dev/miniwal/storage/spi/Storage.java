@@ -60,6 +60,10 @@ public final class Storage implements AutoCloseable {
     private final TableState state;
     private final Mutex openingLock;
     private final Mutex closeLock;
+
+    /** The thread that holds the opening lock. */
+    private volatile @Nullable Thread opener;
+
     private volatile @Nullable List<CatalogEntry> atStart;
 
     /** Null until recovery is over and somebody needs the tables. */
@@ -69,6 +73,7 @@ public final class Storage implements AutoCloseable {
         this.engine = engine;
         this.relations = state.relations();
         this.state = state;
+        relations.guardUnlogged(this::beforeUnloggedUse);
         this.openingLock = state.host().newMutex();
         this.closeLock = state.host().newMutex();
     }
@@ -127,6 +132,15 @@ public final class Storage implements AutoCloseable {
         return engine.isInRecovery() ? state.readers() : Optional.of(openTables());
     }
 
+    /** A standby has none of their rows, and after a promotion not even a reader may come before they are emptied. */
+    private void beforeUnloggedUse() {
+        if (engine.isInRecovery()) {
+            throw new StorageException("0A000", "cannot access unlogged relations during recovery");
+        } else if (!Thread.currentThread().equals(opener)) {
+            openForWriting();
+        }
+    }
+
     private RuntimeException refusal() {
         return engine.settings().get(HOT_STANDBY)
                 ? new StorageException("57P03", "the standby has yet to replay enough log to be consistent")
@@ -153,16 +167,20 @@ public final class Storage implements AutoCloseable {
         }
         openingLock.lock();
         try {
+            opener = Thread.currentThread();
             Transactions open = transactions;
             if (open == null) {
                 open = state.transactions();
                 Participant repairer = participant(open, () -> {});
                 state.salvageNote().ifPresent(new SalvageRepair(engine, relations, repairer, state.directory())::run);
                 atStart = session(open, () -> {}).removeOrphans();
+                new UnloggedTables(relations, state.directory())
+                        .atStart(atStart, engine.control().redo().value(), state.hasReplayed(), repairer.log());
                 transactions = open;
             }
             return open;
         } finally {
+            opener = null;
             openingLock.unlock();
         }
     }

@@ -72,6 +72,7 @@ public final class StorageCheck {
     private final Set<Integer> files = new TreeSet<>();
     private final Set<Integer> changing = new HashSet<>();
     private final Set<Block> beyondRepair = new HashSet<>();
+    private final Set<Integer> toBeEmptied = new HashSet<>();
     private long pages;
 
     private StorageCheck(Path root) {
@@ -166,6 +167,10 @@ public final class StorageCheck {
         if (entry.hasFile()) {
             files.add(entry.file());
         }
+        if (entry.unlogged() && !host.disk().exists(directory.resolve(UnloggedTables.MARKER))) {
+            changing.add(entry.file());
+            toBeEmptied.add(entry.file());
+        }
         if (entry.quarantined()) {
             faults.put(new Block(entry.file(), QUARANTINED), Quarantine.describe(entry.name()));
         }
@@ -173,7 +178,7 @@ public final class StorageCheck {
 
     private void examine(Tree tree) {
         PageFile file = tree.file();
-        if (faults.containsKey(new Block(file.relation(), QUARANTINED))) {
+        if (toBeEmptied.contains(file.relation()) || faults.containsKey(new Block(file.relation(), QUARANTINED))) {
             return;
         }
         if (!file.exists()) {

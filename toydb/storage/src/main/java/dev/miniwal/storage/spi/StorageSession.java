@@ -42,6 +42,11 @@ public interface StorageSession {
      */
     StoredTable replace(StoredTable table, byte[] definition, boolean restartSequences);
 
+    /** Stops logging the changes to a table that this transaction has made. A crash empties it, and its replacements. */
+    void makeUnlogged(String name);
+
+    boolean isUnlogged(String name);
+
     /** Gives a name a new definition. It keeps its file, and a new name has none. */
     void define(String name, byte[] definition);
 

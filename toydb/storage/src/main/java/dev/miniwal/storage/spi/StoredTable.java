@@ -83,4 +83,7 @@ public interface StoredTable {
 
     /** The size of the table's file once all its pages are written. */
     long sizeInBytes();
+
+    /** A copy of a page as it is in memory, which may be ahead of the file. The block must exist. */
+    byte[] page(int block);
 }

@@ -99,8 +99,28 @@ final class TableSession implements StorageSession {
 
     @Override
     public StoredTable replace(StoredTable table, byte[] definition, boolean restartSequences) {
+        boolean unlogged = isUnlogged(table.name());
         Sequences sequences = retire(table.name()).sequences();
-        return install(table.name(), newId(), definition, restartSequences ? null : sequences);
+        StoredTable empty = install(table.name(), newId(), definition, restartSequences ? null : sequences);
+        if (unlogged) {
+            makeUnlogged(table.name());
+        }
+        return empty;
+    }
+
+    @Override
+    public void makeUnlogged(String name) {
+        CatalogEntry old = requireNonNull(catalog.entry(name));
+        if (!old.unlogged()) {
+            change(name, new CatalogEntry(name, old.file(), old.quarantined(), true, old.definition()));
+            relations.stopLogging(requireNonNull(open(name)).relation);
+        }
+    }
+
+    @Override
+    public boolean isUnlogged(String name) {
+        CatalogEntry entry = catalog.entry(name);
+        return entry != null && entry.unlogged();
     }
 
     @Override
@@ -108,11 +128,9 @@ final class TableSession implements StorageSession {
         CatalogEntry old = catalog.entry(name);
         change(
                 name,
-                new CatalogEntry(
-                        name,
-                        old == null ? 0 : old.file(),
-                        old != null && old.quarantined(),
-                        ByteBuffer.wrap(definition)));
+                old == null
+                        ? new CatalogEntry(name, 0, false, ByteBuffer.wrap(definition))
+                        : old.withDefinition(name, ByteBuffer.wrap(definition)));
     }
 
     @Override
@@ -120,7 +138,7 @@ final class TableSession implements StorageSession {
         CatalogEntry old = requireNonNull(catalog.entry(name));
         setOpen(name, null);
         change(name, null);
-        change(newName, new CatalogEntry(newName, old.file(), old.quarantined(), old.definition()));
+        change(newName, old.withDefinition(newName, old.definition()));
     }
 
     @Override

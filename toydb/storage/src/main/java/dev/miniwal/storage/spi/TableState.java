@@ -41,6 +41,8 @@ final class TableState implements DurableState {
     /** Whether no checkpoint has written the commit log yet. */
     private boolean isNew;
 
+    private volatile boolean replayed;
+
     /** From the start that follows a salvage until replay begins. */
     private @Nullable FilesAhead filesAhead;
 
@@ -163,6 +165,11 @@ final class TableState implements DurableState {
         return SalvageNote.read(host().disk(), directory());
     }
 
+    /** Whether a change or a commit has been replayed. Ask before the first transaction. */
+    boolean hasReplayed() {
+        return replayed;
+    }
+
     Path directory() {
         return opened().directory;
     }
@@ -186,6 +193,7 @@ final class TableState implements DurableState {
     }
 
     private void redo(LogRecord record) {
+        replayed = true;
         noteSalvage();
         if (record.blocks().isEmpty()) {
             relations()
@@ -202,6 +210,9 @@ final class TableState implements DurableState {
 
     @Override
     public void committed(long transactionId, long commitEndLsn) {
+        if (!replayed) {
+            replayed = true;
+        }
         HotStandby standby = hot;
         if (standby == null) {
             opened().commits.mark(transactionId, commitEndLsn);
@@ -217,6 +228,7 @@ final class TableState implements DurableState {
         Disk disk = host().disk();
         // Taken first, so that the pages of every commit in it are saved below. A salvage relies on that.
         CommitLog commits = opened().commits.copy();
+        boolean isLast = relations().hasFrozenUnloggedTables();
         relations().store().save(checkpoint);
         if (isNew) {
             // The commit log's presence says that there is a catalog, so the catalog's name must be durable first.
@@ -226,5 +238,9 @@ final class TableState implements DurableState {
         }
         // This ends with a sync of the directory, which also makes the names of new files durable.
         commits.save(disk, directory.resolve(COMMIT_LOG), checkpoint, context::flushLogBeforeWriting);
+        if (isLast) {
+            new UnloggedTables(relations(), directory)
+                    .markWhole(checkpoint.redo().value());
+        }
     }
 }

@@ -12,7 +12,7 @@ package dev.miniwal.wal.spi.format;
  *  main data
  * </pre>
  *
- * <p>These are PostgreSQL's, from {@code xlogrecord.h}. Origins and compressed images are read and never written.
+ * <p>These are PostgreSQL's, from {@code xlogrecord.h}. Origins are read and never written.
  */
 public final class BodyFormat {
     public static final int MAX_BLOCK_ID = 32;

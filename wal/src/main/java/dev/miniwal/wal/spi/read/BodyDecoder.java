@@ -13,7 +13,7 @@ import java.util.List;
 /**
  * Takes a record's body apart, by the grammar in {@link BodyFormat}.
  *
- * <p>In PostgreSQL: {@code DecodeXLogRecord}. This does not decompress images.
+ * <p>In PostgreSQL: {@code DecodeXLogRecord}.
  */
 final class BodyDecoder {
     private final ByteBuffer body;

@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import dev.miniwal.wal.BlockReference;
 import dev.miniwal.wal.spi.format.BodyFormat;
+import dev.miniwal.wal.spi.format.Lz4Images;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
@@ -144,13 +145,14 @@ final class DecodedBlock implements BlockReference {
 
     @Override
     public void restoreImage(byte[] page) {
-        if (!hasImage() || compression().isPresent()) {
-            throw new IllegalStateException("block reference " + id + " has no uncompressed image");
+        if (!hasImage() || (image.flags() & BodyFormat.IMAGE_COMPRESSED & ~BodyFormat.IMAGE_LZ4) != 0) {
+            throw new IllegalStateException("block reference " + id + " has no uncompressed image, and none in lz4");
         }
+        ByteBuffer stored = body.slice(contentOffset, image.length());
+        ByteBuffer bytes = compression().isPresent() ? Lz4Images.decompress(stored, holeLength()) : stored;
         int holeEnd = holeOffset() + holeLength();
-        body.get(contentOffset, page, 0, holeOffset());
+        bytes.get(page, 0, holeOffset()).get(page, holeEnd, PAGE_SIZE - holeEnd);
         Arrays.fill(page, holeOffset(), holeEnd, (byte) 0);
-        body.get(contentOffset + holeOffset(), page, holeEnd, PAGE_SIZE - holeEnd);
     }
 
     @Override

@@ -10,7 +10,6 @@ import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Scheduler;
 import dev.miniwal.wal.spi.format.LogLayout;
 import dev.miniwal.wal.spi.format.RecordHeader;
-import java.util.function.BooleanSupplier;
 
 /**
  * Puts records into the log's buffers in memory, for many threads at once and without allocating. Nothing here is
@@ -29,7 +28,7 @@ final class Inserter {
     private final Reservations reservations;
     private final PageRing ring;
     private final LogWriter writer;
-    private final BooleanSupplier fullPageWrites;
+    private final LogOptions options;
 
     Inserter(
             Scheduler scheduler,
@@ -39,7 +38,7 @@ final class Inserter {
             Reservations reservations,
             PageRing ring,
             LogWriter writer,
-            BooleanSupplier fullPageWrites) {
+            LogOptions options) {
         this.scheduler = scheduler;
         this.fuse = fuse;
         this.instruments = instruments;
@@ -47,7 +46,7 @@ final class Inserter {
         this.reservations = reservations;
         this.ring = ring;
         this.writer = writer;
-        this.fullPageWrites = fullPageWrites;
+        this.options = options;
     }
 
     /** Two steps: reserve, which takes turns and is brief, then copy, which does not and may be long. */
@@ -76,7 +75,9 @@ final class Inserter {
         long redoLsn;
         do {
             redoLsn = reservations.redoLsn();
-            record.assemble(fullPageWrites.getAsBoolean() ? redoLsn : NO_IMAGES);
+            record.assemble(
+                    options.fullPageWrites().getAsBoolean() ? redoLsn : NO_IMAGES,
+                    options.compressesImages().getAsBoolean());
             scheduler.switchPoint();
         } while (!reservations.reserve(record, redoLsn));
     }

@@ -41,14 +41,7 @@ public final class Log {
         this.writer = new LogWriter(
                 host.scheduler(), host.fuse(), host.instruments(), reservations, ring, supply, options.syncMethod());
         this.inserter = new Inserter(
-                host.scheduler(),
-                host.fuse(),
-                host.instruments(),
-                layout,
-                reservations,
-                ring,
-                writer,
-                options.fullPageWrites());
+                host.scheduler(), host.fuse(), host.instruments(), layout, reservations, ring, writer, options);
         this.groupCommit = new GroupCommit(host.scheduler(), writer);
     }
 

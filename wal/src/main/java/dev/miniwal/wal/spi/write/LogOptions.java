@@ -13,7 +13,15 @@ import java.util.function.Supplier;
  *
  * @param bufferBytes {@code wal_buffers}, a whole number of pages and at least two
  */
-public record LogOptions(int bufferBytes, Supplier<SyncMethod> syncMethod, BooleanSupplier fullPageWrites) {
+public record LogOptions(
+        int bufferBytes,
+        Supplier<SyncMethod> syncMethod,
+        BooleanSupplier fullPageWrites,
+        BooleanSupplier compressesImages) {
+    public LogOptions(int bufferBytes, Supplier<SyncMethod> syncMethod, BooleanSupplier fullPageWrites) {
+        this(bufferBytes, syncMethod, fullPageWrites, () -> false);
+    }
+
     public LogOptions {
         if (bufferBytes < 2 * PAGE_SIZE || bufferBytes % PAGE_SIZE != 0) {
             throw new IllegalArgumentException("the log's buffers cannot be " + bufferBytes + " bytes");

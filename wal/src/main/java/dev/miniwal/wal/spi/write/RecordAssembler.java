@@ -18,11 +18,10 @@ import java.util.zip.CRC32C;
  * Builds records for one thread, one after another, and does all the work that needs no lock: choosing page images,
  * listing the parts and summing the body.
  *
- * <p>In PostgreSQL: {@code XLogBeginInsert}, {@code XLogRegisterData} and {@code XLogRecordAssemble}. This never
- * compresses an image.
+ * <p>In PostgreSQL: {@code XLogBeginInsert}, {@code XLogRegisterData} and {@code XLogRecordAssemble}.
  */
 public final class RecordAssembler implements RecordBuilder {
-    private static final int MAX_PAGE_ENTRY_BYTES = 25;
+    private static final int MAX_PAGE_ENTRY_BYTES = 27;
     private static final int MAX_DATA_ENTRY_BYTES = 5;
 
     private final Inserter inserter;
@@ -149,13 +148,13 @@ public final class RecordAssembler implements RecordBuilder {
     }
 
     /** Lays the record out, with an image of each page whose LSN is at or below the horizon. */
-    void assemble(long imageHorizonLsn) {
+    void assemble(long imageHorizonLsn, boolean compresses) {
         head.position(RecordHeader.SIZE);
         parts.clear();
         imageCount = 0;
         for (int id = 0; id < pageCount; id++) {
             boolean withImage = pages.get(id).needsImage(imageHorizonLsn);
-            pages.get(id).encode(id, id == 0 ? null : pages.get(id - 1), withImage, head, parts);
+            pages.get(id).encode(id, id == 0 ? null : pages.get(id - 1), withImage, compresses, head, parts);
             imageCount += withImage ? 1 : 0;
         }
         listMainData();

@@ -3,6 +3,7 @@ package dev.miniwal.wal.spi.write;
 import static dev.miniwal.wal.spi.format.LogLayout.PAGE_SIZE;
 
 import dev.miniwal.wal.spi.format.BodyFormat;
+import dev.miniwal.wal.spi.format.Lz4Images;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +68,13 @@ final class RegisteredPage {
     }
 
     /** Lists this page in the record's list of parts, and adds its image or its data to the parts themselves. */
-    void encode(int id, @Nullable RegisteredPage previous, boolean withImage, ByteBuffer partList, Pieces parts) {
+    void encode(
+            int id,
+            @Nullable RegisteredPage previous,
+            boolean withImage,
+            boolean compresses,
+            ByteBuffer partList,
+            Pieces parts) {
         boolean sameRelation = previous != null && previous.relation == relation;
         int loggedData = withImage ? 0 : dataLength;
         int flags = (withImage ? BodyFormat.HAS_IMAGE : 0)
@@ -76,12 +83,7 @@ final class RegisteredPage {
                 | (sameRelation ? BodyFormat.SAME_RELATION : 0);
         partList.put((byte) id).put((byte) flags).putShort((short) loggedData);
         if (withImage) {
-            int imageFlags = BodyFormat.IMAGE_APPLIES | (holeLength > 0 ? BodyFormat.IMAGE_HAS_HOLE : 0);
-            partList.putShort((short) (PAGE_SIZE - holeLength))
-                    .putShort((short) holeOffset)
-                    .put((byte) imageFlags);
-            parts.add(content, 0, holeOffset);
-            parts.add(content, holeOffset + holeLength, PAGE_SIZE - holeOffset - holeLength);
+            encodeImage(compresses ? Lz4Images.compress(content, holeOffset, holeLength) : null, partList, parts);
         } else {
             parts.add(data, dataOffset, dataLength);
         }
@@ -89,5 +91,24 @@ final class RegisteredPage {
             partList.putInt(BodyFormat.TABLESPACE).putInt(BodyFormat.DATABASE).putInt(relation);
         }
         partList.putInt(blockNumber);
+    }
+
+    private void encodeImage(byte @Nullable [] packed, ByteBuffer partList, Pieces parts) {
+        int flags = BodyFormat.IMAGE_APPLIES | (holeLength > 0 ? BodyFormat.IMAGE_HAS_HOLE : 0);
+        if (packed == null) {
+            partList.putShort((short) (PAGE_SIZE - holeLength))
+                    .putShort((short) holeOffset)
+                    .put((byte) flags);
+            parts.add(content, 0, holeOffset);
+            parts.add(content, holeOffset + holeLength, PAGE_SIZE - holeOffset - holeLength);
+        } else {
+            partList.putShort((short) packed.length)
+                    .putShort((short) holeOffset)
+                    .put((byte) (flags | BodyFormat.IMAGE_LZ4));
+            if (holeLength > 0) {
+                partList.putShort((short) holeLength);
+            }
+            parts.add(packed, 0, packed.length);
+        }
     }
 }

@@ -31,6 +31,7 @@ public final class ViewSteps {
         openings.put("show trace", words -> new Trace(words.accept("of") ? words.pattern() : "**"));
         openings.put("show losses", words -> new Losses());
         openings.put("show log", words -> new Events(words.accept("with") ? words.quoted() : ""));
+        openings.put("show page", ShowPage::read);
         openings.put("show space", words -> new Space());
         openings.put("remember", words -> new Remember(words.name("the name of a column")));
     }

@@ -2,9 +2,11 @@ package dev.miniwal.lab.internal.bench;
 
 import dev.miniwal.lab.internal.view.Frame;
 import dev.miniwal.lab.internal.view.RecordPage;
+import dev.miniwal.lab.internal.view.TablePages;
 import dev.miniwal.lab.spi.Limits;
 import dev.miniwal.testkit.spi.scenario.Entry;
 import dev.miniwal.testkit.spi.stage.Setup;
+import java.io.IOException;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -103,6 +105,10 @@ public final class Bench implements AutoCloseable {
     /** The records that were in the files after a step that has been played, counted from 0. */
     public RecordPage records(int step, int timeline, long fromLsn) {
         return RecordPage.read(machine.directoryAfter(step), timeline, fromLsn);
+    }
+
+    public TablePages pages(int step) throws IOException {
+        return TablePages.read(machine.directoryAfter(step));
     }
 
     boolean isClosed() {

@@ -22,10 +22,10 @@ final class Rows {
 
     private final Map<Key, Integer> counts = new HashMap<>();
 
-    /** Reads every table. Those that cannot be read are left out, and told to {@code faults}. */
+    /** Reads every logged table. Those that cannot be read are left out, and told to {@code faults}. */
     static Rows read(Connection connection, List<String> faults) {
         Rows rows = new Rows();
-        for (String table : connection.tables()) {
+        for (String table : loggedTables(connection)) {
             try {
                 rows.add(read(connection, table), 1);
             } catch (SqlException unreadable) {
@@ -33,6 +33,16 @@ final class Rows {
             }
         }
         return rows;
+    }
+
+    /** A crash empties the others, and breaks no promise by it. */
+    private static List<String> loggedTables(Connection connection) {
+        List<String> tables = new ArrayList<>(connection.tables());
+        connection
+                .prepare("select relname from pg_class where relpersistence = 'u'")
+                .query()
+                .forEach(row -> tables.remove(row.getString(0)));
+        return tables;
     }
 
     private static Rows read(Connection connection, String table) {

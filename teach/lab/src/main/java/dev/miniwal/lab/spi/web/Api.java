@@ -132,6 +132,15 @@ final class Api {
         }
     }
 
+    void pages(Call call, String id, int step) throws IOException {
+        Optional<Bench> bench = benches.find(id).filter(found -> step < found.stepsPlayed());
+        if (bench.isEmpty()) {
+            close(call, id);
+        } else {
+            call.send(Map.of("tables", bench.get().pages(step)));
+        }
+    }
+
     void records(Call call, String id, int step, int timeline, long fromLsn) throws IOException {
         Optional<Bench> bench = benches.find(id).filter(found -> step < found.stepsPlayed());
         if (bench.isEmpty()) {

@@ -75,6 +75,9 @@ public final class LabServer implements AutoCloseable {
                         (call, path) -> api.extend(call, path.group(1), Integer.parseInt(path.group(2)))),
                 new Route("DELETE /api/benches/([\\w-]+)", (call, path) -> api.close(call, path.group(1))),
                 new Route(
+                        "GET /api/benches/([\\w-]+)/steps/(\\d{1,9})/pages",
+                        (call, path) -> api.pages(call, path.group(1), Integer.parseInt(path.group(2)))),
+                new Route(
                         "GET /api/benches/([\\w-]+)/steps/(\\d{1,9})/timelines/(\\d{1,9})/records/(\\d{1,15})",
                         (call, path) -> api.records(
                                 call,

@@ -152,6 +152,12 @@ class TruthTest {
     private static List<String> rowsOf(Connection connection) {
         List<String> rows = new ArrayList<>();
         for (String table : connection.tables()) {
+            if (!connection
+                    .prepare("select 1 from pg_class where relpersistence = 'u' and relname = $1")
+                    .query(table)
+                    .isEmpty()) {
+                continue;
+            }
             rows.add(table);
             connection
                     .query("select * from " + table)

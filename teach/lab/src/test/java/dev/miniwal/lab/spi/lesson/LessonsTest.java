@@ -21,7 +21,7 @@ class LessonsTest {
 
         assertThat(lessons)
                 .extracting(Lesson::number)
-                .isEqualTo(IntStream.rangeClosed(1, 17).boxed().toList());
+                .isEqualTo(IntStream.rangeClosed(1, 20).boxed().toList());
         assertThat(lessons)
                 .allSatisfy(lesson -> assertThat(index)
                         .contains("| %d | [%s](../scenarios/%s) |"
@@ -68,7 +68,7 @@ class LessonsTest {
                 .filteredOn(line -> line.contains("<!--"))
                 .isNotEmpty()
                 .allMatch(line -> line.matches(
-                        "<!-- (hide: (fates|after-cut|trace)|tab: (Disk trace|Commits|Records|Latency)) -->"));
+                        "<!-- (hide: (fates|after-cut|trace)|tab: (Disk trace|Commits|Records|Latency|Pages)) -->"));
         assertThat(Cue.strip("One.\n\n<!-- tab: Latency -->\n\nTwo.\n\n<!-- hide: fates -->"))
                 .isEqualTo("One.\n\nTwo.");
     }

@@ -244,6 +244,12 @@ public final class Catalog {
         return null;
     }
 
+    /** A primary key, or a serial that is kept in its table, is as the table is. */
+    public boolean isUnlogged(Definition definition) {
+        String label = labels.get(definition.holder());
+        return label != null && storage.isUnlogged(label);
+    }
+
     /** The file of a table, index or sequence that is locked. */
     public StoredTable open(int oid) {
         return requireNonNull(storage.open(requireNonNull(labels.get(oid))));

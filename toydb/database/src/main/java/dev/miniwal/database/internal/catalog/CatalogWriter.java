@@ -80,7 +80,19 @@ public final class CatalogWriter {
         }
         if (definition instanceof Table table) {
             putIndexFiles(old instanceof Table before ? before.indexes() : List.of(), table.indexes());
+            if (old != null && catalog.refresh().isUnlogged(table)) {
+                makeUnlogged(table);
+            }
         }
+        catalog.refresh();
+    }
+
+    /** A new table and its indexes. Those that it gets later follow it. */
+    public void makeUnlogged(Table table) {
+        storage.makeUnlogged(requireNonNull(catalog.labelOf(table.oid())));
+        table.indexes().stream()
+                .filter(index -> !index.isPrimary())
+                .forEach(index -> storage.makeUnlogged(requireNonNull(catalog.labelOf(index.oid()))));
         catalog.refresh();
     }
 
@@ -153,6 +165,9 @@ public final class CatalogWriter {
                 }
             }
             putIndexFiles(before, table.indexes());
+            if (catalog.refresh().isUnlogged(table)) {
+                makeUnlogged(table);
+            }
         }
         catalog.refresh();
     }

@@ -131,6 +131,9 @@ final class Constraints {
                 != definer.catalog.schemaOf(table).isTemporary()) {
             throw INVALID_TABLE_DEFINITION.error("a foreign key cannot join a temporary table and a permanent one");
         }
+        if (definer.catalog.isUnlogged(parent) && !definer.catalog.isUnlogged(table)) {
+            throw INVALID_TABLE_DEFINITION.error("constraints on permanent tables may reference only permanent tables");
+        }
         List<Integer> columns = clause.columns().stream().map(table::require).toList();
         List<Integer> named =
                 clause.parentColumns().stream().map(parent::require).toList();

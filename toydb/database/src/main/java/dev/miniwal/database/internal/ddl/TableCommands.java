@@ -82,8 +82,15 @@ final class TableCommands {
                 later.add(clause);
             }
         }
-        definer.writer.put(table);
+        put(table, create);
         new Constraints(definer).addAll(table.oid(), later);
+    }
+
+    private void put(Table table, CreateTable create) {
+        definer.writer.put(table);
+        if (create.unlogged()) {
+            definer.writer.makeUnlogged(table);
+        }
     }
 
     /** As in PostgreSQL, a nameless unique constraint that says what another key says is left out. */
@@ -128,7 +135,7 @@ final class TableCommands {
                 definer.home(create.table().name(), create.table().temporary()),
                 columns);
         if (table != null) {
-            definer.writer.put(table);
+            put(table, create.table());
         }
         if (table == null || !create.withData()) {
             return Outcome.done(create.tag());

@@ -36,7 +36,7 @@ public final class Arguments {
     }
 
     public long count(Counter counter) {
-        return engine().count(counter);
+        return context.counterResets().count(engine(), counter);
     }
 
     public double millis(Counter nanos) {

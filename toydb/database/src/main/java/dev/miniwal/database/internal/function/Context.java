@@ -67,6 +67,8 @@ public interface Context extends Style {
     /** When the engine's counters were last zero. */
     Instant openedAt();
 
+    CounterResets counterResets();
+
     /** Gives a table's record its words. */
     LogRecord describe(LogRecord record);
 

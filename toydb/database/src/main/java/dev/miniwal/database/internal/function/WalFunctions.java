@@ -52,6 +52,13 @@ public final class WalFunctions {
                 VOLATILE,
                 a -> a.engine().segments().nameOf(a.lsn(0)));
         functions.define(
+                "pg_walfile_name_offset(lsn pg_lsn) (file_name text, file_offset int4)",
+                ROWS,
+                a -> Rows.single(
+                        a.engine().segments().nameOf(a.lsn(0)),
+                        Long.remainderUnsigned(
+                                a.integer(0), a.engine().control().segmentSize())));
+        functions.define(
                 "pg_ls_waldir() (name text, size int8, modification timestamptz)",
                 ROWS,
                 a -> listFiles(a.engine().segments().directory()));
@@ -70,7 +77,7 @@ public final class WalFunctions {
                         a.count(Counter.BUFFERS_FULL),
                         a.count(Counter.WRITES),
                         a.count(Counter.SYNCS),
-                        Timestamps.of(a.context().openedAt())));
+                        Timestamps.of(CounterResets.lastOf("wal", a.context()))));
         views.define(
                 """
                 pg_stat_checkpointer() (num_timed int8, num_requested int8, num_done int8, write_time float8, \
@@ -83,7 +90,7 @@ public final class WalFunctions {
                         a.millis(Counter.CHECKPOINT_WRITE_NANOS),
                         a.millis(Counter.CHECKPOINT_SYNC_NANOS),
                         a.count(Counter.CHECKPOINT_BUFFERS),
-                        Timestamps.of(a.context().openedAt())));
+                        Timestamps.of(CounterResets.lastOf("checkpointer", a.context()))));
     }
 
     /** A transactional message is flushed by its commit, so only the other kind heeds {@code flush}. */

@@ -81,7 +81,7 @@ final class RelationCatalogs {
                     relation.title().schema(),
                     kind == 'r' ? ClusterCatalogs.HEAP : kind == 'i' ? ClusterCatalogs.BTREE : 0,
                     table != null && !table.indexes().isEmpty(),
-                    catalog.schemaOf(relation).isTemporary() ? 't' : 'p',
+                    catalog.schemaOf(relation).isTemporary() ? 't' : catalog.isUnlogged(relation) ? 'u' : 'p',
                     kind,
                     relation instanceof Index index
                             ? columnNumbers(index).size()

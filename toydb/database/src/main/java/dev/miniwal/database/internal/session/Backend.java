@@ -14,6 +14,7 @@ import dev.miniwal.database.internal.ddl.Definitions;
 import dev.miniwal.database.internal.expression.Execution;
 import dev.miniwal.database.internal.expression.Scalar;
 import dev.miniwal.database.internal.function.Context;
+import dev.miniwal.database.internal.function.CounterResets;
 import dev.miniwal.database.internal.function.Library;
 import dev.miniwal.database.internal.function.SqlSettings;
 import dev.miniwal.database.internal.syntax.Statement;
@@ -357,5 +358,10 @@ final class Backend implements Context, Supervisor {
     @Override
     public Instant openedAt() {
         return shared.openedAt;
+    }
+
+    @Override
+    public CounterResets counterResets() {
+        return shared.counterResets;
     }
 }

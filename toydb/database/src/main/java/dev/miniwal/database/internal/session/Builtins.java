@@ -4,12 +4,14 @@ import dev.miniwal.database.internal.ddl.Consistency;
 import dev.miniwal.database.internal.function.Aggregates;
 import dev.miniwal.database.internal.function.ArchiveFunctions;
 import dev.miniwal.database.internal.function.ArrayFunctions;
+import dev.miniwal.database.internal.function.CounterResets;
 import dev.miniwal.database.internal.function.DateFunctions;
 import dev.miniwal.database.internal.function.DateOperators;
 import dev.miniwal.database.internal.function.JsonFunctions;
 import dev.miniwal.database.internal.function.Library;
 import dev.miniwal.database.internal.function.MathFunctions;
 import dev.miniwal.database.internal.function.Operators;
+import dev.miniwal.database.internal.function.PageInspection;
 import dev.miniwal.database.internal.function.Regexes;
 import dev.miniwal.database.internal.function.SegmentFunctions;
 import dev.miniwal.database.internal.function.SequenceFunctions;
@@ -22,6 +24,7 @@ import dev.miniwal.database.internal.function.WalFunctions;
 import dev.miniwal.database.internal.function.WalInspection;
 import dev.miniwal.database.internal.function.WindowFunctions;
 import dev.miniwal.database.internal.pgcatalog.SystemCatalogs;
+import dev.miniwal.database.internal.table.Keys;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
@@ -50,6 +53,8 @@ public final class Builtins {
         GROUPS.add(() -> {
             WalFunctions.define(FUNCTIONS, VIEWS);
             WalInspection.define(FUNCTIONS);
+            PageInspection.define(FUNCTIONS, Keys::describe);
+            CounterResets.define(FUNCTIONS);
             SegmentFunctions.define(FUNCTIONS, VIEWS);
             ArchiveFunctions.define(FUNCTIONS, VIEWS);
             StandbyFunctions.define(FUNCTIONS, VIEWS);

@@ -82,11 +82,7 @@ final class Commands {
         } else if (statement instanceof Execute execute) {
             return execute(execute);
         } else if (statement instanceof Explain explain) {
-            Plan explained = plan(explain.statement());
-            return new Shown(
-                    "EXPLAIN",
-                    List.of("QUERY PLAN"),
-                    () -> Rows.of(explained.explain(backend.zone()).stream().map(line -> new Object[] {line})));
+            return new ExplainPlan(explain, plan(explain.statement()), backend);
         }
         return statement instanceof Show show ? show(show.name()) : run -> Outcome.done(carryOut(statement, run));
     }

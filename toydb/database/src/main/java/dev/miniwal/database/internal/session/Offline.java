@@ -5,6 +5,7 @@ import dev.miniwal.database.internal.catalog.Catalog;
 import dev.miniwal.database.internal.catalog.SearchPath;
 import dev.miniwal.database.internal.catalog.Sequences;
 import dev.miniwal.database.internal.function.Context;
+import dev.miniwal.database.internal.function.CounterResets;
 import dev.miniwal.database.internal.function.Library;
 import dev.miniwal.database.sql.Notice;
 import dev.miniwal.engine.Engine;
@@ -139,5 +140,10 @@ public final class Offline implements Context {
     @Override
     public LogRecord describe(LogRecord record) {
         return record;
+    }
+
+    @Override
+    public CounterResets counterResets() {
+        return new CounterResets();
     }
 }

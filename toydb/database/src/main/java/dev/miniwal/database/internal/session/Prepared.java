@@ -192,6 +192,7 @@ final class Prepared implements WireStatement {
             current.binding.typing().throwIfConstantFailed();
             if (statement instanceof Query
                     || statement instanceof Write
+                    || (statement instanceof Explain explain && explain.analyze())
                     || statement instanceof Ddl
                     || statement instanceof Execute
                     || current.plan instanceof CopyPlan) {

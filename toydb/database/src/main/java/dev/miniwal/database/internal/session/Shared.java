@@ -2,6 +2,7 @@ package dev.miniwal.database.internal.session;
 
 import dev.miniwal.database.internal.Memory;
 import dev.miniwal.database.internal.catalog.Catalog;
+import dev.miniwal.database.internal.function.CounterResets;
 import dev.miniwal.database.internal.function.SqlSettings;
 import dev.miniwal.replication.spi.Replication;
 import dev.miniwal.storage.spi.Storage;
@@ -14,6 +15,7 @@ public final class Shared {
     final Replication replication;
     final Instant openedAt;
     final Memory memory;
+    final CounterResets counterResets = new CounterResets();
     private final AtomicInteger sessions = new AtomicInteger();
 
     public Shared(Storage storage, Replication replication) {

@@ -24,6 +24,7 @@ public sealed interface Ddl extends Statement {
     record CreateTable(
             QualifiedName name,
             boolean temporary,
+            boolean unlogged,
             boolean ifNotExists,
             List<ColumnClause> columns,
             List<ConstraintClause> constraints,

@@ -85,6 +85,7 @@ role routine rule server statistics subscription tablespace text transform trigg
         }
         tokens.acceptAny("global", "local");
         boolean temporary = tokens.acceptAny("temp", "temporary");
+        boolean unlogged = !temporary && tokens.peek(1).is("table") && tokens.accept("unlogged");
         ObjectKind kind = kind("create");
         if (kind == ObjectKind.INDEX || (replace && kind != ObjectKind.VIEW)) {
             throw tokens.syntaxError();
@@ -92,7 +93,7 @@ role routine rule server statistics subscription tablespace text transform trigg
         boolean ifNotExists =
                 kind != ObjectKind.VIEW && kind != ObjectKind.TYPE && tokens.accept("if", "not", "exists");
         return switch (kind) {
-            case TABLE -> table(temporary, ifNotExists);
+            case TABLE -> table(temporary, unlogged, ifNotExists);
             case SEQUENCE ->
                 new CreateSequence(tokens.qualifiedName(), temporary, ifNotExists, columns.sequenceOptions());
             case VIEW -> view(temporary, replace);
@@ -107,7 +108,7 @@ role routine rule server statistics subscription tablespace text transform trigg
         };
     }
 
-    private Ddl table(boolean temporary, boolean ifNotExists) {
+    private Ddl table(boolean temporary, boolean unlogged, boolean ifNotExists) {
         QualifiedName name = tokens.qualifiedName();
         tokens.refuse("partition", "of");
         boolean fromQuery =
@@ -130,7 +131,7 @@ role routine rule server statistics subscription tablespace text transform trigg
                 : tokens.accept("on", "commit", "delete", "rows") ? "delete" : "preserve";
         tokens.accept("on", "commit", "preserve", "rows");
         tokens.refuse("inherits", "partition", "using", "tablespace");
-        CreateTable table = new CreateTable(name, temporary, ifNotExists, clauses, constraints, onCommit);
+        CreateTable table = new CreateTable(name, temporary, unlogged, ifNotExists, clauses, constraints, onCommit);
         if (!fromQuery) {
             return table;
         }

@@ -15,11 +15,14 @@ import dev.miniwal.database.internal.syntax.Statement.Show;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
 import dev.miniwal.database.internal.syntax.Statement.Vacuum;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,16 +170,28 @@ security unlisten""");
     }
 
     private Statement explain() {
-        // There are never any costs to show.
-        if (!tokens.accept("(", "costs", "off", ")")
-                && !tokens.accept("(", "costs", "false", ")")
-                && tokens.at("(")
-                && !queries.atSubquery()) {
-            throw tokens.unsupported("EXPLAIN with options");
+        boolean analyze = tokens.acceptAny("analyze", "analyse");
+        Map<String, Boolean> options = new HashMap<>(Map.of("analyze", analyze, "wal", false));
+        if (!analyze && tokens.at("(") && !queries.atSubquery()) {
+            tokens.inParentheses(this::explainOption)
+                    .forEach(option -> options.put(option.getKey(), option.getValue()));
         }
-        tokens.refuseAs("EXPLAIN with options", "analyze", "analyse", "verbose");
+        tokens.refuseAs("EXPLAIN VERBOSE", "verbose");
         tokens.refuseAs("EXPLAIN of this statement", "create", "execute", "declare");
-        return new Explain(writes.statement());
+        return new Explain(
+                writes.statement(), options.getOrDefault("analyze", false), options.getOrDefault("wal", false));
+    }
+
+    /** There are never any costs, times or buffers to show, so those can only be turned off. */
+    private Map.Entry<String, Boolean> explainOption() {
+        boolean canShow = tokens.atAny("analyze", "analyse", "wal");
+        boolean isOff = Stream.of("off", "false", "0").anyMatch(tokens.peek(1)::is);
+        if (!canShow && !(isOff && tokens.atAny("costs", "timing", "summary", "buffers", "verbose"))) {
+            throw tokens.unsupported("this option of EXPLAIN");
+        }
+        String name = tokens.label().replace("analyse", "analyze");
+        tokens.acceptAny("on", "true", "1", "off", "false", "0");
+        return Map.entry(name, !isOff);
     }
 
     private Statement prepare() {

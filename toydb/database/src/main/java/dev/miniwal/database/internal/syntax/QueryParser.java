@@ -203,7 +203,7 @@ final class QueryParser {
         if (allowsInto && tokens.accept("into")) {
             boolean temporary = tokens.acceptAny("temp", "temporary");
             tokens.accept("table");
-            into = new CreateTable(tokens.qualifiedName(), temporary, false, List.of(), List.of(), "preserve");
+            into = new CreateTable(tokens.qualifiedName(), temporary, false, false, List.of(), List.of(), "preserve");
         }
         List<From> from = fromList("from");
         Expression where = expressions.after("where");

@@ -73,7 +73,7 @@ public interface Statement {
     record CopyFormat(
             boolean csv, boolean header, char delimiter, String nullText, char quote, char escape, boolean quotesAll) {}
 
-    record Explain(Statement statement) implements Statement {}
+    record Explain(Statement statement, boolean analyze, boolean wal) implements Statement {}
 
     /** No tables means all. {@code ANALYZE} only looks them up, since the planner keeps no statistics. */
     record Vacuum(List<QualifiedName> tables, boolean onlyAnalyze) implements Statement {}

@@ -120,11 +120,11 @@ public final class Page {
         return view.getLong(offset);
     }
 
-    int holeOffset() {
+    public int holeOffset() {
         return slotOffset(count());
     }
 
-    int holeLength() {
+    public int holeLength() {
         return SIZE - cellBytes() - holeOffset();
     }
 
@@ -188,7 +188,7 @@ public final class Page {
 
     /** Says what is wrong with a page as it was read, or returns null. */
     @Nullable
-    String fault(int relation, int block) {
+    public String fault(int relation, int block) {
         if (intAt(CHECKSUM_OFFSET) != checksum(relation, block)) {
             return Arrays.equals(bytes, new byte[SIZE]) ? "it is all zeros" : "its checksum is wrong";
         }

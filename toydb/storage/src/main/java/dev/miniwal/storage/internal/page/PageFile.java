@@ -27,6 +27,7 @@ public final class PageFile {
     private final Mutex lock;
 
     private volatile boolean unsynced;
+    private volatile boolean unlogged;
 
     // Guarded by the monitor.
     private @Nullable DiskFile open;
@@ -45,6 +46,15 @@ public final class PageFile {
 
     public int relation() {
         return relation;
+    }
+
+    /** From now on, changes to its pages leave no record. */
+    public void stopLogging() {
+        unlogged = true;
+    }
+
+    boolean isUnlogged() {
+        return unlogged;
     }
 
     public Path path() {

@@ -75,6 +75,10 @@ public final class PageStore {
 
     /** Changes the pages, logs one record for them all, and gives them its LSN. A crash keeps all of it or none. */
     void log(Transaction log, TableRecord meaning, PageFile file, List<Edits> change) {
+        if (file.isUnlogged()) {
+            changeWithoutLog(file, change);
+            return;
+        }
         RecordBuilder record = meaning.begin(log);
         Page[] pages = new Page[change.size()];
         try {
@@ -98,6 +102,20 @@ public final class PageStore {
             // There is no undo, and a page that is ahead of the log must never be read or written.
             throw host.fuse().panic(e);
         }
+    }
+
+    private void changeWithoutLog(PageFile file, List<Edits> change) {
+        try {
+            assume(file, change);
+        } catch (RuntimeException | Error e) {
+            throw host.fuse().panic(e); // Half a change must not be read.
+        }
+    }
+
+    /** Throws away a file that no log can mend. */
+    public void erase(PageFile file) {
+        pool.discard(file);
+        file.delete();
     }
 
     /** Makes pages that every new directory starts with, and that therefore need no record. */
