@@ -6,6 +6,7 @@ import dev.miniwal.testkit.junit.CrashTest;
 import dev.miniwal.testkit.junit.Promises;
 import dev.miniwal.testkit.junit.Simulated;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
@@ -32,5 +33,26 @@ class MigrationTest {
         Set<String> found = Set.copyOf(new JdbcTemplate(source).queryForList(SCHEMA, String.class));
 
         assertThat(found).isIn(promises.made().isEmpty() ? List.of(Set.of(), V1, V2) : List.of(V2));
+    }
+
+    /**
+     * By default Flyway records a migration on a second connection, so a cut can leave one applied and not recorded, and
+     * the next start fails. Set this to true to see that.
+     */
+    private static final Map<String, String> ONE_CONNECTION = Map.of("flyway.postgresql.transactional.lock", "false");
+
+    @CrashTest(check = "theNextStartFinishes", states = 2)
+    void migrateOnOneConnection(DataSource source) {
+        Flyway.configure()
+                .configuration(ONE_CONNECTION)
+                .dataSource(source)
+                .load()
+                .migrate();
+    }
+
+    void theNextStartFinishes(DataSource source) {
+        migrateOnOneConnection(source);
+
+        assertThat(new JdbcTemplate(source).queryForList(SCHEMA, String.class)).hasSameElementsAs(V2);
     }
 }
