@@ -1,9 +1,9 @@
 package dev.miniwal.spring;
 
-import dev.miniwal.testkit.junit.Simulated;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.miniwal.testkit.junit.Machine;
+import dev.miniwal.testkit.junit.Simulated;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.RepeatedTest;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -16,7 +16,9 @@ import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.test.annotation.DirtiesContext;
 import org.springframework.test.context.junit.jupiter.SpringJUnitConfig;
 
-@Simulated(settings = "work_mem=1MB") @SpringJUnitConfig @AutoConfigureMiniwal
+@Simulated(settings = "work_mem=1MB")
+@SpringJUnitConfig
+@AutoConfigureMiniwal
 @DirtiesContext(classMode = DirtiesContext.ClassMode.AFTER_EACH_TEST_METHOD)
 class DirtyContextTest {
     @Configuration
@@ -35,6 +37,6 @@ class DirtyContextTest {
         new JdbcTemplate(context.getBean(DataSource.class)).update("insert into t values (1)");
 
         assertThat(machine.database().connect().query("table t")).hasSize(1);
-assertThat(machine.database().engine().settings().show("work_mem")).isEqualTo("1MB");
+        assertThat(machine.database().engine().settings().show("work_mem")).isEqualTo("1MB");
     }
 }
