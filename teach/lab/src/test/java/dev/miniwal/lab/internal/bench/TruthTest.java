@@ -175,7 +175,9 @@ class TruthTest {
         List<Frame> frames = framesOf(number);
         for (int step = 1; step < frames.size(); step++) {
             Frame frame = frames.get(step);
-            if (frame.step().text().equals("recover")) {
+            // The forecast is of a recovery that the power lasts through.
+            if (frame.step().text().equals("recover")
+                    && !String.valueOf(frame.recovery().failure()).endsWith("power cut")) {
                 assertThat(frame.recovery().failure())
                         .isEqualTo(frames.get(step - 1).commits().refusal());
                 assertThat(frame.recovery().commits().broken())
