@@ -36,5 +36,10 @@
       <artifactId>jqwik</artifactId>
       <scope>test</scope>
     </dependency>
+      <dependency>
+      <groupId>net.openhft</groupId>
+      <artifactId>chronicle-bytes</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

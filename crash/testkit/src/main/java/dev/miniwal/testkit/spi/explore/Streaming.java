@@ -67,6 +67,7 @@ final class Streaming {
         trial.play(STANDBY);
         settings.forEach((name, value) -> trial.play(new ServerSteps.Assign(name, value)));
         trial.play("set primary_slot_name = east");
+trial.play("set wal_receiver_timeout = 2s");
         trial.play("set wal_retrieve_retry_interval = 100ms");
         trial.play("set max_standby_streaming_delay = " + dice.pick(List.of("0", "10ms", "30s")));
         trial.play("clone main");
@@ -76,7 +77,8 @@ final class Streaming {
         if (dice.oneIn(4)) {
             trial.play("admin> alter system set synchronous_commit = remote_apply");
         }
-        trial.play("admin> select pg_reload_conf()");
+        trial.play("admin> alter system set wal_sender_timeout = '3s'");
+trial.play("admin> select pg_reload_conf()");
     }
 
     private void audit() {
@@ -90,7 +92,12 @@ final class Streaming {
     private void primaryDies() {
         audit();
         troubles.work(dice.upTo(8) - 1);
-        troubles.die();
+        if (dice.oneIn(3)) {
+    workload.holdAFlush();
+    troubles.crashIfUp();
+} else {
+    troubles.die();
+}
         troubles.startAmidFaults("recover");
         workload.restarted();
     }
@@ -114,7 +121,7 @@ final class Streaming {
         audit();
         trial.play(dice.pick(List.of("cut link to east", "delay link to east by 3ms", "delay link to east by 200ms")));
         workload.sideBySide();
-        trial.play("wait " + dice.pick(List.of("10ms", "1s", "70s")));
+        trial.play("wait " + dice.pick(List.of("10ms", "1s", "5s")));
         trial.play("heal link to east");
     }
 

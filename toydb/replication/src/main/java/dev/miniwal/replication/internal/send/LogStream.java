@@ -37,7 +37,7 @@ final class LogStream {
     private static final EventLog LOG = EventLog.of(LogStream.class);
     private static final int PIECE_BYTES = 16 * LogLayout.PAGE_SIZE;
     private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
-    private static final long EAGER_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+    private static final long EAGER_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
     /** A slot is saved when its standby has been quiet for so long, or has finished a segment. */
     private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
