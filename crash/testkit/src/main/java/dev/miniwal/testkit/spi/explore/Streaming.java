@@ -67,7 +67,7 @@ final class Streaming {
         trial.play(STANDBY);
         settings.forEach((name, value) -> trial.play(new ServerSteps.Assign(name, value)));
         trial.play("set primary_slot_name = east");
-trial.play("set wal_receiver_timeout = 2s");
+        trial.play("set wal_receiver_timeout = 2s");
         trial.play("set wal_retrieve_retry_interval = 100ms");
         trial.play("set max_standby_streaming_delay = " + dice.pick(List.of("0", "10ms", "30s")));
         trial.play("clone main");
@@ -78,7 +78,7 @@ trial.play("set wal_receiver_timeout = 2s");
             trial.play("admin> alter system set synchronous_commit = remote_apply");
         }
         trial.play("admin> alter system set wal_sender_timeout = '3s'");
-trial.play("admin> select pg_reload_conf()");
+        trial.play("admin> select pg_reload_conf()");
     }
 
     private void audit() {
@@ -93,11 +93,11 @@ trial.play("admin> select pg_reload_conf()");
         audit();
         troubles.work(dice.upTo(8) - 1);
         if (dice.oneIn(3)) {
-    workload.holdAFlush();
-    troubles.crashIfUp();
-} else {
-    troubles.die();
-}
+            workload.holdAFlush();
+            troubles.crashIfUp();
+        } else {
+            troubles.die();
+        }
         troubles.startAmidFaults("recover");
         workload.restarted();
     }

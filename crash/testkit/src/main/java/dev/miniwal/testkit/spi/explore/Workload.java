@@ -67,15 +67,15 @@ final class Workload {
     }
 
     /** Has a commit's log written, and then stay short of its sync. */
-void holdAFlush() {
-    if (trial.isUp()) {
-        trial.play(new WaitSteps.Hold(InjectionPoint.FLUSH_BEFORE_SYNC));
-        held.add(InjectionPoint.FLUSH_BEFORE_SYNC);
-        commit();
+    void holdAFlush() {
+        if (trial.isUp()) {
+            trial.play(new WaitSteps.Hold(InjectionPoint.FLUSH_BEFORE_SYNC));
+            held.add(InjectionPoint.FLUSH_BEFORE_SYNC);
+            commit();
+        }
     }
-}
 
-void someWork() {
+    void someWork() {
         switch (dice.between(1, 8)) {
             case 1 -> {
                 race();

@@ -44,7 +44,7 @@ final class Job {
     boolean await() {
         waiter = Thread.currentThread();
         try {
-            return world.await(() -> done, World.PATIENCE.toNanos());
+            return world.await(() -> done, World.PATIENCE.toNanos(), World.PATIENCE);
         } finally {
             waiter = null;
         }

@@ -93,6 +93,11 @@ public final class Server {
         return lines;
     }
 
+    /** The last line that has not been taken, or nothing. */
+    public String lastWords() {
+        return Objects.toString(log.peekLast(), "");
+    }
+
     /** Makes the calling thread one of this database's, whichever it served before. */
     public void adoptThread() {
         world.disk().admitCurrentThread();

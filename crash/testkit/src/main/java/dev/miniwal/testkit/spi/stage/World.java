@@ -70,11 +70,15 @@ public final class World {
 
     /** Lets the other threads run until the condition holds, and says whether it came in time. */
     public boolean await(BooleanSupplier condition) {
-        return await(condition, FIRST_POLL_NANOS);
+        return await(condition, PATIENCE);
     }
 
-    boolean await(BooleanSupplier condition, long firstPauseNanos) {
-        long deadline = scheduler().nanoTime() + PATIENCE.toNanos();
+    public boolean await(BooleanSupplier condition, Duration patience) {
+        return await(condition, FIRST_POLL_NANOS, patience);
+    }
+
+    boolean await(BooleanSupplier condition, long firstPauseNanos, Duration patience) {
+        long deadline = scheduler().nanoTime() + patience.toNanos();
         for (long pause = firstPauseNanos; !condition.getAsBoolean(); pause += pause / 4) {
             long left = deadline - scheduler().nanoTime();
             if (left <= 0) {

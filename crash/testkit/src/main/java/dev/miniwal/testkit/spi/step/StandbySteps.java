@@ -26,6 +26,9 @@ import java.util.stream.Stream;
 public final class StandbySteps {
     private static final String HOST = "the name of a machine or a directory";
 
+    /** Long enough for a stream to time out and begin again. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
     private StandbySteps() {}
 
     static void define(Map<String, Function<Words, Step>> openings) {
@@ -51,8 +54,12 @@ public final class StandbySteps {
         if (!follower.isInRecovery()) {
             throw Failure.mistake(standby.host() + " is no standby");
         }
+        String saidBefore = standby.lastWords();
+        BooleanSupplier hasGivenUp = () ->
+                standby.lastWords().contains("diverged") && !standby.lastWords().equals(saidBefore);
         BooleanSupplier isThere = () -> follower.replayLsn().orElseThrow().compareTo(goal) >= 0;
-        stage.world().await(() -> isThere.getAsBoolean() || !follower.isRunning());
+        stage.world()
+                .await(() -> isThere.getAsBoolean() || !follower.isRunning() || hasGivenUp.getAsBoolean(), PATIENCE);
         return isThere.getAsBoolean();
     }
 
