@@ -65,7 +65,8 @@ class TeachingTest {
         solve(handout, 2);
         Program.Outcome outcome =
                 Program.of("mvn", "-B", "-q", "test").in(handout).run();
-        assertThat(outcome.out()).contains("passed  Stage 2", "FAILED  Stage 3", "2 of 8 stages passed", "not atomic");
+        assertThat(outcome.out())
+                .contains("passed  Stage 2", "FAILED  Stage 3", "2 of 8 stages passed", "beyond the limits");
         assertThat(handout.resolve("target/results.json")).content().contains("\"score\" : 20");
     }
 
