@@ -65,6 +65,10 @@ public final class SlotTable {
         return List.copyOf(slots.values());
     }
 
+    public boolean isTemporary(String name) {
+        return temporary.contains(name);
+    }
+
     public boolean isFollowed(String name) {
         return followed.contains(name);
     }

@@ -34,6 +34,11 @@ record OfferedLog(RunningEngine engine) implements ShippedLog {
     }
 
     @Override
+    public boolean isWritingOn(int timeline) {
+        return !engine.isInRecovery() && engine.primary().log().identity().timeline() == timeline;
+    }
+
+    @Override
     public long writtenLsn() {
         return engine.role().writtenLsn();
     }

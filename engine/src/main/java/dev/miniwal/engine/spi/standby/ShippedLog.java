@@ -27,6 +27,9 @@ public interface ShippedLog {
 
     Position flushed();
 
+    /** Whether the engine is a primary, on that timeline. */
+    boolean isWritingOn(int timeline);
+
     /** How far it is in the files, durable or not. */
     long writtenLsn();
 

@@ -115,7 +115,7 @@ public final class Replication implements Replicator {
     public String primary() {
         Settings settings = ground().log().settings();
         return settings.get(ReplicationSettings.PRIMARY_CONNINFO)
-                .map(primary -> primary + " " + settings.get(ReplicationSettings.PRIMARY_SLOT_NAME))
+                .map(primary -> primary.text() + " " + settings.get(ReplicationSettings.PRIMARY_SLOT_NAME))
                 .orElse("");
     }
 

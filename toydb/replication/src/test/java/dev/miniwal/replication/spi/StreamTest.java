@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.Transaction;
+import dev.miniwal.engine.settings.SynchronousCommit;
 import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.replication.spi.link.Dialer;
-import dev.miniwal.replication.spi.link.Frame;
 import dev.miniwal.replication.spi.link.Link;
 import dev.miniwal.replication.spi.link.MemoryLink;
-import dev.miniwal.replication.spi.link.Progress;
+import dev.miniwal.replication.spi.link.StandbyReport;
+import dev.miniwal.replication.spi.link.WireMessage;
 import dev.miniwal.replication.spi.status.ReplicationSettings;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.simdisk.model.Survival;
@@ -17,6 +18,7 @@ import dev.miniwal.wal.Counter;
 import dev.miniwal.wal.InjectionPoint;
 import dev.miniwal.wal.host.Environment;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -69,15 +71,15 @@ class StreamTest {
         }
     }
 
-    private static Frame until(Link link, char type) throws IOException {
-        Frame frame = link.receive(10 * SECOND);
+    private static WireMessage until(Link link, char type) throws IOException {
+        WireMessage frame = link.receive(10 * SECOND);
         return frame.type() == type ? frame : until(link, type);
     }
 
     private Link ask(String command) throws IOException {
         Link link = cable.connect(far -> sending.serveInBackground(far, "test", () -> {}));
-        until(link, Frame.READY);
-        link.send(Frame.of(Frame.QUERY).string(command).build());
+        until(link, WireMessage.READY);
+        link.send(WireMessage.of(WireMessage.QUERY).string(command).build());
         return link;
     }
 
@@ -94,16 +96,16 @@ class StreamTest {
         select 1;                                        has no command SELECT
         """)
     void aBadCommandIsRefusedByName(String command, String words) throws IOException {
-        assertThat(until(ask(command), Frame.ERROR).complaint()).contains(words);
+        assertThat(until(ask(command), WireMessage.ERROR).complaint()).contains(words);
     }
 
     @Test
     void aStandbyCannotVouchForLogThatItWasNeverSent() throws IOException {
         Link standby = ask("START_REPLICATION 0/100000");
 
-        standby.send(new Progress(1L << 40, 1L << 40, 0).toFrame(0, false));
+        standby.send(new StandbyReport(1L << 40, 1L << 40, 0).toMessage(0, false));
 
-        assertThat(until(standby, Frame.ERROR).complaint()).contains("never sent");
+        assertThat(until(standby, WireMessage.ERROR).complaint()).contains("never sent");
     }
 
     @Test
@@ -122,8 +124,11 @@ class StreamTest {
     @Test
     void aTemporarySlotGoesWithItsConnection() throws IOException {
         Link client = ask("CREATE_REPLICATION_SLOT brief TEMPORARY PHYSICAL (RESERVE_WAL)");
-        until(client, Frame.READY);
+        until(client, WireMessage.READY);
         assertThat(primary.slots().list()).hasSize(1);
+        assertThat(until(ask("START_REPLICATION SLOT brief 0/100000"), WireMessage.ERROR)
+                        .complaint())
+                .contains("of another connection");
 
         client.close();
         world.scheduler().sleep(SECOND);
@@ -140,23 +145,24 @@ class StreamTest {
     private Link playPrimary() throws IOException {
         world.scheduler().sleep(SECOND);
         Link link = callers.remove();
-        link.send(Frame.of(Frame.READY).build());
-        link.send(Frame.of(Frame.ROW)
+        link.send(WireMessage.of(WireMessage.READY).build());
+        link.send(WireMessage.of(WireMessage.ROW)
                 .int16(2)
                 .value(Long.toUnsignedString(primary.control().systemId()))
                 .value("1")
                 .build());
-        link.send(Frame.of(Frame.READY).build());
-        link.send(Frame.of(Frame.COPY_BOTH).build());
+        link.send(WireMessage.of(WireMessage.READY).build());
+        link.send(WireMessage.of(WireMessage.COPY_BOTH).build());
         return link;
     }
 
     static Stream<Arguments> badMessages() {
         return Stream.of(
-                Arguments.of(Frame.of(Frame.COPY_DATA).int8('?').build(), "unexpected message"),
-                Arguments.of(Frame.of(Frame.COPY_DATA).int8('w').int32(1).build(), "is too short"),
+                Arguments.of(WireMessage.of(WireMessage.COPY_DATA).int8('?').build(), "unexpected message"),
                 Arguments.of(
-                        Frame.of(Frame.COPY_DATA)
+                        WireMessage.of(WireMessage.COPY_DATA).int8('w').int32(1).build(), "is too short"),
+                Arguments.of(
+                        WireMessage.of(WireMessage.COPY_DATA)
                                 .int8('w')
                                 .int64(0x200008)
                                 .int64(0)
@@ -168,7 +174,7 @@ class StreamTest {
 
     @ParameterizedTest
     @MethodSource("badMessages")
-    void aBadMessageIsRefusedByNameWithNothingChanged(Frame message, String words) throws IOException {
+    void aBadMessageIsRefusedByNameWithNothingChanged(WireMessage message, String words) throws IOException {
         Engine standby = standby((address, opened) -> opened.accept(cable.connect(callers::add)));
         Link link = playPrimary();
         disk.startTrace();
@@ -183,13 +189,36 @@ class StreamTest {
     }
 
     @Test
+    void whatAStandbyPassedOnVouchesForNoCommitAfterItsPromotion() throws IOException {
+        primary.alterSystem("synchronous_standby_names", "*");
+        sending.makeStandby(disk.root().resolve("standby"));
+        Replication middle = new Replication((address, opened) -> {
+            throw new IOException("it is alone");
+        });
+        Engine standby = open("standby", middle, "host=primary");
+        Link last = cable.connect(far -> middle.serveInBackground(far, "last", () -> {}));
+        last.send(WireMessage.of(WireMessage.QUERY)
+                .string("START_REPLICATION 0/100000")
+                .build());
+        world.scheduler().sleep(SECOND);
+        long passedOn = middle.senders().get(0).sentLsn();
+        last.send(new StandbyReport(passedOn, passedOn, passedOn).toMessage(0, false));
+        world.scheduler().sleep(SECOND);
+
+        assertThat(standby.promote(Duration.ofSeconds(10))).isTrue();
+
+        assertThat(middle.awaitStandbys(passedOn, SynchronousCommit.ON, () -> true))
+                .isFalse();
+    }
+
+    @Test
     void garbageInPlaceOfLogIsNamedAndFetchedAgain() throws IOException {
         AtomicBoolean honest = new AtomicBoolean();
         Engine standby = standby((address, opened) -> opened.accept(
                 cable.connect(honest.get() ? far -> sending.serveInBackground(far, "test", () -> {}) : callers::add)));
 
         playPrimary()
-                .send(Frame.of(Frame.COPY_DATA)
+                .send(WireMessage.of(WireMessage.COPY_DATA)
                         .int8('w')
                         .int64(0x200000)
                         .int64(0)

@@ -276,17 +276,21 @@ final class TableSession implements StorageSession {
         long id = me.hasId() ? me.id() : 0;
         try {
             long commitEndLsn;
+            List<RuntimeException> unconfirmed = new ArrayList<>(0);
             // The entry of a file that is not yet removed must not be pruned: after a crash, it is the proof.
             Optional<Visibility> hold = retired.isEmpty() ? Optional.empty() : Optional.of(me.holdBackPruning());
             try {
                 int changed = me.changedNames().size();
-                commitEndLsn = me.commit(settings);
+                commitEndLsn = me.commit(settings, unconfirmed::add);
                 changes.committed(changed);
                 tidyUp(() -> retired.forEach(this::remove));
             } finally {
                 hold.ifPresent(Visibility::close);
             }
             tidyUp(() -> sweep(id, true));
+            if (!unconfirmed.isEmpty()) {
+                throw unconfirmed.get(0);
+            }
             return commitEndLsn;
         } finally {
             forget();

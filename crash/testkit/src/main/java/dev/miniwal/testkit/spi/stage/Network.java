@@ -19,7 +19,7 @@ final class Network {
 
     private static final int MOST_MACHINES = 8;
 
-    private final Map<String, Site> sites = new LinkedHashMap<>();
+    private final Map<String, Computer> sites = new LinkedHashMap<>();
     private final Map<Set<Server>, MemoryLink.Cable> cables = new HashMap<>();
     private final World first;
     private final Map<String, String> overrides;
@@ -31,20 +31,21 @@ final class Network {
         this.explaining = explaining;
     }
 
-    Collection<Site> sites() {
+    Collection<Computer> sites() {
         return sites.values();
     }
 
     /** It is made when it is first named. */
-    Site site(String name) {
+    Computer site(String name) {
         if (sites.size() == MOST_MACHINES && !sites.containsKey(name)) {
             throw Failure.mistake("a scenario can have at most " + MOST_MACHINES + " machines");
         }
         return sites.computeIfAbsent(
-                name, absent -> new Site(name, sites.isEmpty() ? first : new World(first, sites.size()), explaining));
+                name,
+                absent -> new Computer(name, sites.isEmpty() ? first : new World(first, sites.size()), explaining));
     }
 
-    Server server(Site site, String directory) {
+    Server server(Computer site, String directory) {
         return site.servers.computeIfAbsent(
                 directory,
                 absent -> new Server(
@@ -52,9 +53,9 @@ final class Network {
     }
 
     /** A host is a machine, and then means its first directory; or else a directory on the machine that asks. */
-    Optional<Server> find(Site from, String host) {
+    Optional<Server> find(Computer from, String host) {
         return sites.containsKey(host)
-                ? Optional.of(server(site(host), Site.FIRST_DIRECTORY))
+                ? Optional.of(server(site(host), Computer.FIRST_DIRECTORY))
                 : Optional.ofNullable(from.servers.get(host));
     }
 
@@ -62,7 +63,7 @@ final class Network {
         return cables.computeIfAbsent(Set.copyOf(List.of(one, other)), pair -> new MemoryLink.Cable(first.scheduler()));
     }
 
-    private void dial(Site site, Server from, ConnInfo primary, Consumer<Link> opened) throws IOException {
+    private void dial(Computer site, Server from, ConnInfo primary, Consumer<Link> opened) throws IOException {
         Server to = find(site, primary.host())
                 .filter(found -> found.isRunning() && !found.equals(from))
                 .orElseThrow(() -> new IOException("no database runs there"));

@@ -65,9 +65,9 @@ public final class Server {
         void dial(Server from, ConnInfo primary, Consumer<Link> opened) throws IOException;
     }
 
-    Server(String directory, Site site, Map<String, String> overrides, Route route) {
+    Server(String directory, Computer site, Map<String, String> overrides, Route route) {
         this.directory = directory;
-        this.host = directory.equals(Site.FIRST_DIRECTORY) ? site.name : directory;
+        this.host = directory.equals(Computer.FIRST_DIRECTORY) ? site.name : directory;
         this.world = site.world;
         this.mishaps = site.mishaps;
         this.journal = site.journal;

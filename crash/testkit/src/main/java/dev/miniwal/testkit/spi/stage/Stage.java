@@ -25,7 +25,7 @@ public final class Stage implements AutoCloseable {
     private final Map<String, String> overrides;
 
     private final List<Function<Stage, Optional<Failure>>> played = new ArrayList<>();
-    private Site site;
+    private Computer site;
     private @Nullable Damage damage;
     private List<String> quarantined = List.of();
 
@@ -179,12 +179,12 @@ public final class Stage implements AutoCloseable {
 
     /** Clears up after a crash that was set for some disk operation, if it has come. */
     public void noticeCrash() {
-        network.sites().forEach(Site::noticeCrash);
+        network.sites().forEach(Computer::noticeCrash);
     }
 
     /** Throws if the steps have left a fault that never struck, or a failure in the background that nobody saw. */
     public void finish() {
-        for (Site each : network.sites()) {
+        for (Computer each : network.sites()) {
             each.servers.values().forEach(Server::requireNoUnseenFailure);
             each.mishaps.requireAllStruck();
         }
@@ -210,7 +210,7 @@ public final class Stage implements AutoCloseable {
     /** Ends every thread. */
     @Override
     public void close() {
-        network.sites().forEach(Site::halt);
+        network.sites().forEach(Computer::halt);
         world().crew().dismiss();
     }
 }

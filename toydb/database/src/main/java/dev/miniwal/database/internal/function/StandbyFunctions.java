@@ -8,7 +8,7 @@ import static dev.miniwal.database.internal.function.Routine.Kind.VOLATILE;
 
 import dev.miniwal.database.internal.type.Timestamps;
 import dev.miniwal.engine.spi.standby.ReplayControl;
-import dev.miniwal.replication.spi.link.Progress;
+import dev.miniwal.replication.spi.link.StandbyReport;
 import dev.miniwal.replication.spi.status.ReceiverStatus;
 import dev.miniwal.replication.spi.status.SenderStatus;
 import dev.miniwal.storage.spi.StorageSession;
@@ -91,7 +91,7 @@ public final class StandbyFunctions {
     }
 
     private static @Nullable Object[] senderRow(SenderStatus sender) {
-        Progress progress = sender.progress();
+        StandbyReport progress = sender.progress();
         return new @Nullable Object[] {
             (long) sender.id(),
             sender.applicationName(),

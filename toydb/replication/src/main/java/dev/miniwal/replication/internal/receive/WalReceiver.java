@@ -14,9 +14,9 @@ import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.replication.internal.Threads;
 import dev.miniwal.replication.spi.link.ConnInfo;
 import dev.miniwal.replication.spi.link.Dialer;
-import dev.miniwal.replication.spi.link.Frame;
 import dev.miniwal.replication.spi.link.Link;
-import dev.miniwal.replication.spi.link.Progress;
+import dev.miniwal.replication.spi.link.StandbyReport;
+import dev.miniwal.replication.spi.link.WireMessage;
 import dev.miniwal.replication.spi.status.ReceiverStatus;
 import dev.miniwal.replication.spi.status.ReplicationSettings;
 import dev.miniwal.wal.Lsn;
@@ -73,7 +73,7 @@ public final class WalReceiver implements Replicator.Receiver {
     private volatile boolean over;
 
     private volatile long replayedLsn;
-    private Progress reported = Progress.NONE;
+    private StandbyReport reported = StandbyReport.NONE;
 
     public WalReceiver(Ground ground, ConnInfo primary, Optional<String> slot, IncomingLog incoming) {
         this.ground = ground;
@@ -100,7 +100,7 @@ public final class WalReceiver implements Replicator.Receiver {
                 stream();
                 identify();
             }
-            link().send(Frame.of(Frame.TERMINATE).build());
+            link().send(WireMessage.of(WireMessage.TERMINATE).build());
         } catch (IOException | WalException | IllegalArgumentException e) {
             String complaint = "cannot stream from " + primary.host() + ": "
                     + Objects.requireNonNullElse(e.getMessage(), "the connection was closed");
@@ -155,7 +155,7 @@ public final class WalReceiver implements Replicator.Receiver {
     }
 
     private List<String> ask(String command) throws IOException {
-        link().send(Frame.of(Frame.QUERY).string(command).build());
+        link().send(WireMessage.of(WireMessage.QUERY).string(command).build());
         List<String> row = awaitReady();
         if (row.size() < 2) {
             throw new ProtocolException("its answer to " + command + " has too few values");
@@ -166,30 +166,31 @@ public final class WalReceiver implements Replicator.Receiver {
     /** Reads to the end of an answer, and returns its row if it has one. */
     private List<String> awaitReady() throws IOException {
         List<String> row = List.of();
-        for (Frame frame = next(); frame.type() != Frame.READY; frame = next()) {
-            row = frame.type() == Frame.ROW ? frame.row() : row;
+        for (WireMessage message = next(); message.type() != WireMessage.READY; message = next()) {
+            row = message.type() == WireMessage.ROW ? message.row() : row;
         }
         return row;
     }
 
     /** Returns where the timeline ends. */
     private void stream() throws IOException {
-        link().send(Frame.of(Frame.QUERY)
+        link().send(WireMessage.of(WireMessage.QUERY)
                 .string("START_REPLICATION "
                         + slot.map(name -> "SLOT \"" + name + "\" ").orElse("") + Lsn.format(incoming.startLsn())
                         + " TIMELINE " + incoming.identity().timeline())
                 .build());
-        if (next().type() == Frame.COPY_BOTH) {
+        if (next().type() == WireMessage.COPY_BOTH) {
             streaming = true;
             report(false, true);
-            Frame frame = next();
-            while (frame.type() != Frame.COPY_DONE) {
-                take(frame);
-                Frame waiting = incoming.writtenLsn() - incoming.flushedLsn() < BATCH_BYTES ? link().receive(0) : null;
+            WireMessage message = next();
+            while (message.type() != WireMessage.COPY_DONE) {
+                take(message);
+                WireMessage waiting =
+                        incoming.writtenLsn() - incoming.flushedLsn() < BATCH_BYTES ? link().receive(0) : null;
                 if (waiting == null) {
                     flush();
                 }
-                frame = waiting == null ? next() : unlessError(waiting);
+                message = waiting == null ? next() : unlessError(waiting);
             }
             flush();
             endReports();
@@ -197,17 +198,17 @@ public final class WalReceiver implements Replicator.Receiver {
         awaitReady();
     }
 
-    private void take(Frame frame) throws IOException {
-        char kind = frame.type() == Frame.COPY_DATA ? frame.int8() : 0;
+    private void take(WireMessage message) throws IOException {
+        char kind = message.type() == WireMessage.COPY_DATA ? message.int8() : 0;
         if (kind != 'w' && kind != 'k') {
-            throw frame.unexpected();
+            throw message.unexpected();
         }
-        long lsn = frame.int64();
-        frame.int64();
+        long lsn = message.int64();
+        message.int64();
         if (kind == 'w') {
-            frame.int64();
+            message.int64();
             boolean first = incoming.writtenLsn() == incoming.startLsn();
-            incoming.write(lsn, frame.body());
+            incoming.write(lsn, message.body());
             if (first) {
                 ground.complaint().set("");
                 LOG.info(
@@ -216,7 +217,7 @@ public final class WalReceiver implements Replicator.Receiver {
                         Lsn.format(lsn),
                         incoming.identity().timeline());
             }
-        } else if (frame.int8() != 0) {
+        } else if (message.int8() != 0) {
             report(false, true);
         }
     }
@@ -228,35 +229,36 @@ public final class WalReceiver implements Replicator.Receiver {
         report(false, false);
     }
 
-    private Frame next() throws IOException {
+    private WireMessage next() throws IOException {
         long patience = ReplicationSettings.patienceNanos(
                 ground.log().settings().get(ReplicationSettings.WAL_RECEIVER_TIMEOUT));
-        Frame frame = link().receive(patience);
-        if (frame == null) {
+        WireMessage message = link().receive(patience);
+        if (message == null) {
             report(true, true);
-            frame = link().receive(patience);
+            message = link().receive(patience);
         }
-        if (frame == null) {
+        if (message == null) {
             throw new IOException("it was silent for wal_receiver_timeout");
         }
-        return unlessError(frame);
+        return unlessError(message);
     }
 
-    private static Frame unlessError(Frame frame) throws IOException {
-        if (frame.type() == Frame.ERROR) {
-            throw new IOException(frame.complaint());
+    private static WireMessage unlessError(WireMessage message) throws IOException {
+        if (message.type() == WireMessage.ERROR) {
+            throw new IOException(message.complaint());
         }
-        return frame;
+        return message;
     }
 
     private void report(boolean wantsAnswer, boolean evenIfUnchanged) throws IOException {
         reportLock.lock();
         try {
             long flushedLsn = incoming.flushedLsn();
-            Progress progress = new Progress(incoming.writtenLsn(), flushedLsn, Math.min(replayedLsn, flushedLsn));
+            StandbyReport progress =
+                    new StandbyReport(incoming.writtenLsn(), flushedLsn, Math.min(replayedLsn, flushedLsn));
             if (streaming && (evenIfUnchanged || !progress.equals(reported))) {
                 reported = progress;
-                link().send(progress.toFrame(RecordTime.now(ground.clock()), wantsAnswer));
+                link().send(progress.toMessage(RecordTime.now(ground.clock()), wantsAnswer));
             }
         } finally {
             reportLock.unlock();
@@ -267,7 +269,7 @@ public final class WalReceiver implements Replicator.Receiver {
         reportLock.lock();
         try {
             streaming = false;
-            link().send(Frame.of(Frame.COPY_DONE).build());
+            link().send(WireMessage.of(WireMessage.COPY_DONE).build());
         } finally {
             reportLock.unlock();
         }

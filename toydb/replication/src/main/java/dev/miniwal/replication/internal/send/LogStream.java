@@ -3,9 +3,9 @@ package dev.miniwal.replication.internal.send;
 import dev.miniwal.engine.spi.standby.ShippedLog;
 import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Mutex;
-import dev.miniwal.replication.spi.link.Frame;
 import dev.miniwal.replication.spi.link.Link;
-import dev.miniwal.replication.spi.link.Progress;
+import dev.miniwal.replication.spi.link.StandbyReport;
+import dev.miniwal.replication.spi.link.WireMessage;
 import dev.miniwal.replication.spi.status.ReplicationSettings;
 import dev.miniwal.replication.spi.status.SenderStatus;
 import dev.miniwal.wal.DiskException;
@@ -70,13 +70,15 @@ final class LogStream {
 
     /** Returns when both sides have said that they are done. */
     void run(long startLsn) throws IOException {
+        peer.progress = StandbyReport.NONE;
+        peer.timeline = timeline;
         peer.sentLsn = startLsn;
         peer.state = SenderStatus.State.CATCHUP;
-        link.send(Frame.of(Frame.COPY_BOTH).int8(0).int16(0).build());
+        link.send(WireMessage.of(WireMessage.COPY_BOTH).int8(0).int16(0).build());
         ground.threads().start("miniwal walsender " + peer.name, this::sendAll);
         try {
             listen();
-            send(Frame.of(Frame.COPY_DONE).build());
+            send(WireMessage.of(WireMessage.COPY_DONE).build());
         } catch (IOException e) {
             if (failure instanceof Refusal || failure instanceof WalException) {
                 throw new IOException(failure.getMessage(), e);
@@ -93,7 +95,7 @@ final class LogStream {
             while (!over) {
                 sendSome(reader);
             }
-        } catch (IOException broken) {
+        } catch (IOException | OutOfMemoryError broken) {
             link.close();
         } catch (RuntimeException e) {
             failure = e;
@@ -118,9 +120,13 @@ final class LogStream {
                     Math.min(endLsn, Math.min(LogLayout.pageStart(lsn + PIECE_BYTES), layout.segmentCeiling(lsn + 1)));
             ByteBuffer piece = ByteBuffer.allocate((int) (toLsn - lsn));
             reader.read(flushed.history(), lsn, piece);
+            if (!log.isWritingOn(flushed.timeline())) {
+                // A standby may put the archive's copy in this file's place.
+                reader.letGo();
+            }
             peer.sentLsn = toLsn;
             noteCaughtUp(toLsn == endLsn);
-            send(Frame.of(Frame.COPY_DATA)
+            send(WireMessage.of(WireMessage.COPY_DATA)
                     .int8('w')
                     .int64(lsn)
                     .int64(endLsn)
@@ -128,7 +134,7 @@ final class LogStream {
                     .bytes(piece.flip())
                     .build());
         } else if (lsn >= flushed.history().endOf(timeline)) {
-            send(Frame.of(Frame.COPY_DONE).build());
+            send(WireMessage.of(WireMessage.COPY_DONE).build());
         } else {
             noteCaughtUp(true);
             log.awaitFlushPast(lsn, careful ? IDLE_NANOS : EAGER_NANOS);
@@ -142,19 +148,19 @@ final class LogStream {
         }
     }
 
-    private void send(Frame frame) throws IOException {
+    private void send(WireMessage message) throws IOException {
         sendLock.lock();
         try {
-            sendUnlessOver(frame);
+            sendUnlessOver(message);
         } finally {
             sendLock.unlock();
         }
     }
 
-    private void sendUnlessOver(Frame frame) throws IOException {
+    private void sendUnlessOver(WireMessage message) throws IOException {
         if (!over) {
-            over = frame.type() != Frame.COPY_DATA;
-            link.send(frame);
+            over = message.type() != WireMessage.COPY_DATA;
+            link.send(message);
         }
     }
 
@@ -162,7 +168,7 @@ final class LogStream {
     private void keepAlive(boolean wantsAnswer) throws IOException {
         if (sendLock.tryLock()) {
             try {
-                sendUnlessOver(Frame.of(Frame.COPY_DATA)
+                sendUnlessOver(WireMessage.of(WireMessage.COPY_DATA)
                         .int8('k')
                         .int64(peer.sentLsn)
                         .int64(now())
@@ -175,40 +181,41 @@ final class LogStream {
     }
 
     private void listen() throws IOException {
-        for (Frame frame = next(); frame.type() != Frame.COPY_DONE; frame = next()) {
-            char kind = frame.type() == Frame.COPY_DATA ? frame.int8() : 0;
-            if (frame.type() == Frame.TERMINATE) {
+        for (WireMessage message = next(); message.type() != WireMessage.COPY_DONE; message = next()) {
+            char kind = message.type() == WireMessage.COPY_DATA ? message.int8() : 0;
+            if (message.type() == WireMessage.TERMINATE) {
                 saveSlot();
                 throw new EOFException("the standby has left");
-            } else if (kind == Progress.KIND) {
-                take(frame);
+            } else if (kind == StandbyReport.KIND) {
+                take(message);
             } else if (kind != 'h') {
                 // 'h' is hot_standby_feedback, which miniwal does without.
-                throw frame.unexpected();
+                throw message.unexpected();
             }
         }
         saveSlot();
     }
 
-    private Frame next() throws IOException {
-        Frame frame = slot.isPresent() && savedLsn < peer.progress.flushedLsn() ? link.receive(QUIET_NANOS) : null;
+    private WireMessage next() throws IOException {
+        WireMessage message =
+                slot.isPresent() && savedLsn < peer.progress.flushedLsn() ? link.receive(QUIET_NANOS) : null;
         long patience = ReplicationSettings.patienceNanos(log.settings().get(ReplicationSettings.WAL_SENDER_TIMEOUT));
-        if (frame == null) {
+        if (message == null) {
             saveSlot();
-            frame = link.receive(patience);
+            message = link.receive(patience);
         }
-        if (frame == null) {
+        if (message == null) {
             keepAlive(true);
-            frame = link.receive(patience);
+            message = link.receive(patience);
         }
-        if (frame == null) {
+        if (message == null) {
             throw new IOException("it was silent for wal_sender_timeout");
         }
-        return frame;
+        return message;
     }
 
-    private void take(Frame report) throws IOException {
-        Progress progress = Progress.read(report);
+    private void take(WireMessage report) throws IOException {
+        StandbyReport progress = StandbyReport.read(report);
         report.int64();
         long furthestLsn = Math.max(progress.writtenLsn(), Math.max(progress.flushedLsn(), progress.replayedLsn()));
         if (furthestLsn > Math.max(peer.sentLsn, log.flushed().lsn())) {

@@ -1,7 +1,7 @@
 package dev.miniwal.replication.internal.send;
 
-import dev.miniwal.replication.spi.link.Frame;
 import dev.miniwal.replication.spi.link.Link;
+import dev.miniwal.replication.spi.link.WireMessage;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ final class Results {
 
     /** {@code columns} are names with spaces between them. */
     static void send(Link link, String tag, String columns, @Nullable Object... values) throws IOException {
-        Frame.Builder description = Frame.of('T').int16(values.length);
+        WireMessage.Builder description = WireMessage.of('T').int16(values.length);
         for (String name : columns.split(" ", -1)) {
             description
                     .string(name)
@@ -24,7 +24,7 @@ final class Results {
                     .int32(-1)
                     .int16(0);
         }
-        Frame.Builder row = Frame.of(Frame.ROW).int16(values.length);
+        WireMessage.Builder row = WireMessage.of(WireMessage.ROW).int16(values.length);
         for (Object value : values) {
             row.value(value == null ? null : value.toString());
         }
@@ -34,6 +34,6 @@ final class Results {
     }
 
     static void complete(Link link, String tag) throws IOException {
-        link.send(Frame.of('C').string(tag).build());
+        link.send(WireMessage.of('C').string(tag).build());
     }
 }

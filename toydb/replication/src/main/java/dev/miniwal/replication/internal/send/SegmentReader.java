@@ -60,6 +60,11 @@ final class SegmentReader implements AutoCloseable {
 
     @Override
     public void close() {
+        letGo();
+    }
+
+    /** The next read opens its file afresh. */
+    void letGo() {
         if (open != null) {
             open.close();
             open = null;

@@ -3,7 +3,7 @@ package dev.miniwal.replication.internal.send;
 import dev.miniwal.engine.settings.SynchronousCommit;
 import dev.miniwal.engine.spi.standby.ShippedLog;
 import dev.miniwal.host.spi.WaitQueue;
-import dev.miniwal.replication.spi.link.Progress;
+import dev.miniwal.replication.spi.link.StandbyReport;
 import dev.miniwal.replication.spi.status.ReplicationSettings;
 import dev.miniwal.replication.spi.status.SenderStatus;
 import dev.miniwal.replication.spi.status.StandbyNames;
@@ -24,17 +24,18 @@ public final class Senders {
         final int id;
         final String name;
         volatile SenderStatus.State state = SenderStatus.State.STARTUP;
+        volatile int timeline;
         volatile long sentLsn;
-        volatile Progress progress = Progress.NONE;
+        volatile StandbyReport progress = StandbyReport.NONE;
 
         Peer(int id, String name) {
             this.id = id;
             this.name = name;
         }
 
-        /** A backup's stream never says that it has flushed, and so stands in for nobody. */
+        /** A backup is no standby, though its stream of log reports like one. */
         boolean vouches() {
-            return state == SenderStatus.State.STREAMING && progress.flushedLsn() != 0;
+            return state == SenderStatus.State.STREAMING && progress.flushedLsn() != 0 && !name.equals("pg_basebackup");
         }
     }
 
@@ -44,7 +45,7 @@ public final class Senders {
     private int lastId;
 
     /** What the synchronous standbys have confirmed between them. It stays true when one goes away. */
-    private volatile Progress confirmed = Progress.NONE;
+    private volatile StandbyReport confirmed = StandbyReport.NONE;
 
     public Senders(ShippedLog log, WaitQueue waiting) {
         this.log = log;
@@ -69,17 +70,20 @@ public final class Senders {
         waiting.wakeAll();
     }
 
+    /** Only a primary counts, and only its own timeline: what a standby passed on may lie beyond the place where it forks. */
     private synchronized void confirm(StandbyNames names) {
-        List<Progress> reports =
-                synchronous(names).stream().map(peer -> peer.progress).toList();
+        List<StandbyReport> reports = synchronous(names).stream()
+                .filter(peer -> log.isWritingOn(peer.timeline))
+                .map(peer -> peer.progress)
+                .toList();
         if (reports.size() >= names.count()) {
-            ToLongFunction<ToLongFunction<Progress>> reached = position -> Math.max(
+            ToLongFunction<ToLongFunction<StandbyReport>> reached = position -> Math.max(
                     position.applyAsLong(confirmed),
                     reports.stream().mapToLong(position).sorted().toArray()[reports.size() - names.count()]);
-            confirmed = new Progress(
-                    reached.applyAsLong(Progress::writtenLsn),
-                    reached.applyAsLong(Progress::flushedLsn),
-                    reached.applyAsLong(Progress::replayedLsn));
+            confirmed = new StandbyReport(
+                    reached.applyAsLong(StandbyReport::writtenLsn),
+                    reached.applyAsLong(StandbyReport::flushedLsn),
+                    reached.applyAsLong(StandbyReport::replayedLsn));
         }
     }
 

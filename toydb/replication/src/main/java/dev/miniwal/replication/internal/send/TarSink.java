@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.miniwal.replication.spi.backup.BackupSink;
-import dev.miniwal.replication.spi.link.Frame;
 import dev.miniwal.replication.spi.link.Link;
+import dev.miniwal.replication.spi.link.WireMessage;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.WalException;
 import java.io.IOException;
@@ -47,8 +47,8 @@ final class TarSink implements BackupSink {
         timeline = onTimeline;
         Results.send(link, "SELECT", "recptr tli", Lsn.format(startLsn), timeline);
         Results.send(link, "SELECT", "spcoid spclocation size", null, null, null);
-        link.send(Frame.of('H').int8(0).int16(0).build());
-        link.send(Frame.of(Frame.COPY_DATA)
+        link.send(WireMessage.of('H').int8(0).int16(0).build());
+        link.send(WireMessage.of(WireMessage.COPY_DATA)
                 .int8('n')
                 .string("base.tar")
                 .string("")
@@ -104,16 +104,16 @@ final class TarSink implements BackupSink {
 
     private void send(ByteBuffer bytes) throws IOException {
         sent += bytes.remaining();
-        link.send(Frame.of(Frame.COPY_DATA).int8('d').bytes(bytes).build());
+        link.send(WireMessage.of(WireMessage.COPY_DATA).int8('d').bytes(bytes).build());
     }
 
     void finish(long endLsn, boolean withManifest) throws IOException {
         pad(2);
         if (withManifest) {
-            link.send(Frame.of(Frame.COPY_DATA).int8('m').build());
+            link.send(WireMessage.of(WireMessage.COPY_DATA).int8('m').build());
             send(UTF_8.encode(manifest(endLsn)));
         }
-        link.send(Frame.of(Frame.COPY_DONE).build());
+        link.send(WireMessage.of(WireMessage.COPY_DONE).build());
         Results.send(link, "SELECT", "recptr tli", Lsn.format(endLsn), timeline);
     }
 

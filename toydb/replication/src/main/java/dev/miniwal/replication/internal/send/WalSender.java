@@ -13,8 +13,8 @@ import dev.miniwal.host.spi.EventLog;
 import dev.miniwal.host.spi.Instruments;
 import dev.miniwal.replication.internal.Threads;
 import dev.miniwal.replication.spi.backup.BackupCopier;
-import dev.miniwal.replication.spi.link.Frame;
 import dev.miniwal.replication.spi.link.Link;
+import dev.miniwal.replication.spi.link.WireMessage;
 import dev.miniwal.replication.spi.status.ReplicationSettings;
 import dev.miniwal.replication.spi.status.SenderStatus;
 import dev.miniwal.wal.EngineStoppedException;
@@ -79,7 +79,7 @@ public final class WalSender {
         Optional<Senders.Peer> peer = ground.senders().join(name);
         try {
             if (peer.isEmpty()) {
-                link.send(Frame.error(
+                link.send(WireMessage.error(
                         "53300",
                         "too many connections for replication: max_wal_senders is "
                                 + ground.log().settings().get(ReplicationSettings.MAX_WAL_SENDERS)));
@@ -111,32 +111,29 @@ public final class WalSender {
                 }
             }
         } catch (ProtocolException e) {
-            link.send(Frame.error("08P01", String.valueOf(e.getMessage())));
+            link.send(WireMessage.error("08P01", String.valueOf(e.getMessage())));
             throw e;
         } finally {
-            temporarySlots.stream()
-                    .filter(name -> log.slots().all().stream()
-                            .anyMatch(slot -> slot.name().equals(name)))
-                    .forEach(log.slots()::drop);
+            temporarySlots.stream().filter(log.slots()::isTemporary).forEach(log.slots()::drop);
         }
     }
 
     /** Null at the end. */
     private @Nullable String nextCommand() throws IOException {
-        link.send(Frame.of(Frame.READY).int8('I').build());
+        link.send(WireMessage.of(WireMessage.READY).int8('I').build());
         while (true) {
-            Frame frame = link.receive(Scheduler.FOREVER - 1);
-            if (frame == null || frame.type() == Frame.TERMINATE) {
+            WireMessage message = link.receive(Scheduler.FOREVER - 1);
+            if (message == null || message.type() == WireMessage.TERMINATE) {
                 return null;
-            } else if (frame.type() == Frame.QUERY) {
-                return frame.string();
-            } else if (frame.type() != Frame.COPY_DATA && frame.type() != Frame.COPY_DONE) {
-                throw frame.unexpected();
+            } else if (message.type() == WireMessage.QUERY) {
+                return message.string();
+            } else if (message.type() != WireMessage.COPY_DATA && message.type() != WireMessage.COPY_DONE) {
+                throw message.unexpected();
             }
         }
     }
 
-    static Frame errorFor(RuntimeException failure) {
+    static WireMessage errorFor(RuntimeException failure) {
         String sqlState = Refusal.WRONG_STATE;
         if (failure instanceof Refusal refusal) {
             sqlState = refusal.sqlState;
@@ -144,7 +141,7 @@ public final class WalSender {
             // pg_receivewal --if-not-exists goes by this.
             sqlState = "42710";
         }
-        return Frame.error(sqlState, String.valueOf(failure.getMessage()));
+        return WireMessage.error(sqlState, String.valueOf(failure.getMessage()));
     }
 
     private void answer(CommandWords words) throws IOException {
@@ -183,7 +180,9 @@ public final class WalSender {
             case "CREATE_REPLICATION_SLOT" -> createSlot(words);
             case "READ_REPLICATION_SLOT" -> readSlot(words.next());
             case "DROP_REPLICATION_SLOT" -> {
-                log.slots().drop(words.next());
+                String name = own(words.next());
+                log.slots().drop(name);
+                temporarySlots.remove(name);
                 Results.complete(link, command);
             }
             case "START_REPLICATION" -> startReplication(words);
@@ -198,6 +197,13 @@ public final class WalSender {
                 .upTo(timeline)
                 .orElseThrow(() ->
                         new Refusal(Refusal.WRONG_STATE, "timeline " + timeline + " is not in this server's history"));
+    }
+
+    private String own(String slot) {
+        if (log.slots().isTemporary(slot) && !temporarySlots.contains(slot)) {
+            throw new SlotException(SlotException.Reason.IN_USE, slot, "is a temporary one of another connection");
+        }
+        return slot;
     }
 
     private static void requirePhysical(CommandWords words) {
@@ -248,7 +254,7 @@ public final class WalSender {
     }
 
     private void startReplication(CommandWords words) throws IOException {
-        Optional<String> slot = words.accept("slot") ? Optional.of(words.next()) : Optional.empty();
+        Optional<String> slot = words.accept("slot") ? Optional.of(own(words.next())) : Optional.empty();
         requirePhysical(words);
         long startLsn = words.next("a position", Lsn::parse).value();
         ShippedLog.Position end = log.flushed();

@@ -1,5 +1,6 @@
 package dev.miniwal.replication.spi.link;
 
+import dev.miniwal.engine.settings.SettingException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -8,6 +9,8 @@ import java.util.regex.Pattern;
 
 /** Where a primary is, in libpq's {@code keyword=value} form. Keywords that miniwal has no use for are passed over. */
 public record ConnInfo(String text, String host, int port, String user, String password, String applicationName) {
+    public static final String HINT = "Write it as in 'host=127.0.0.1 port=5432 application_name=east'.";
+
     private static final Pattern PAIR =
             Pattern.compile("\\G(\\w+)\\s*=\\s*(?:'((?:[^'\\\\]|\\\\.)*+)'|((?:[^\\s'\\\\]|\\\\.)++))(?:\\s+|$)");
 
@@ -17,7 +20,7 @@ public record ConnInfo(String text, String host, int port, String user, String p
                     + "|(fallback_)?application_name|channel_binding|connect_timeout|tcp_user_timeout|target_session_attrs|load_balance_hosts|krbsrvname"
                     + "|m(in|ax)_protocol_version|(ssl|gss|keepalives|require|oauth|scram)\\w*");
 
-    /** Throws {@link IllegalArgumentException} at text that is wrong. */
+    /** Throws {@link SettingException} at text that is wrong. */
     public static ConnInfo parse(String text) {
         Map<String, String> values = new HashMap<>();
         Matcher pair = PAIR.matcher(text);
@@ -28,12 +31,19 @@ public record ConnInfo(String text, String host, int port, String user, String p
                     Objects.requireNonNullElse(pair.group(2), pair.group(3)).replaceAll("\\\\(.)", "$1"));
             end = pair.end();
         }
-        int port = Integer.parseInt(values.getOrDefault("port", "5432"));
+        String digits = values.getOrDefault("port", "5432");
+        int port = digits.matches("\\d{1,5}") ? Integer.parseInt(digits) : 0;
         if (end < text.length()
                 || port < 1
                 || port > 65_535
                 || values.getOrDefault("sslmode", "").matches("require|verify.*")) {
-            throw new IllegalArgumentException(text);
+            // The text may hold a password, so it is not repeated.
+            throw new SettingException(
+                    SettingException.Kind.BAD_VALUE,
+                    end < text.length()
+                            ? "cannot read it from character " + (end + 1) + " on"
+                            : "the port must be from 1 to 65535, and there is no TLS",
+                    HINT);
         }
         return new ConnInfo(
                 text,
@@ -44,8 +54,12 @@ public record ConnInfo(String text, String host, int port, String user, String p
                 values.getOrDefault("application_name", "walreceiver"));
     }
 
+    /** This is what clients and the log see. */
     @Override
     public String toString() {
-        return text;
+        return PAIR.matcher(text)
+                .replaceAll(pair ->
+                        pair.group(1).equals("password") ? "password=*** " : Matcher.quoteReplacement(pair.group()))
+                .strip();
     }
 }

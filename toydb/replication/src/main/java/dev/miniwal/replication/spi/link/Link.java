@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
 /** A connection that carries PostgreSQL's messages. Any thread may send or close, and one at a time may receive. */
 public interface Link extends AutoCloseable {
     /** Sends at once. It blocks while the other side is far behind in reading. */
-    void send(Frame frame) throws IOException;
+    void send(WireMessage message) throws IOException;
 
     /** The next message, or null if none has begun to come by the timeout. With 0 it does not wait. */
     @Nullable
-    Frame receive(long timeoutNanos) throws IOException;
+    WireMessage receive(long timeoutNanos) throws IOException;
 
     /** Also ends a send or a receive that is blocked. */
     @Override

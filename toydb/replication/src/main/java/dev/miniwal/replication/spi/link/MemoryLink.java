@@ -55,8 +55,8 @@ public final class MemoryLink implements Link {
         }
     }
 
-    /** A null frame is the close. */
-    private record Parcel(@Nullable Frame frame, long sentNanos) {}
+    /** A null message is the close. */
+    private record Parcel(@Nullable WireMessage message, long sentNanos) {}
 
     private static final class Lane {
         final Queue<Parcel> parcels = new ConcurrentLinkedQueue<>();
@@ -75,7 +75,7 @@ public final class MemoryLink implements Link {
     }
 
     @Override
-    public void send(Frame frame) throws IOException {
+    public void send(WireMessage message) throws IOException {
         cable.setWaiting(true);
         try {
             while (!in.unheard && out.bytes.get() > WINDOW_BYTES && (cable.cut || !out.unheard)) {
@@ -87,13 +87,13 @@ public final class MemoryLink implements Link {
         if (in.unheard || (out.unheard && out.bytes.get() > WINDOW_BYTES)) {
             throw closed();
         }
-        out.bytes.addAndGet(frame.body().limit());
-        out.parcels.add(new Parcel(frame, cable.scheduler.nanoTime()));
+        out.bytes.addAndGet(message.body().limit());
+        out.parcels.add(new Parcel(message, cable.scheduler.nanoTime()));
         cable.wakeAll();
     }
 
     @Override
-    public @Nullable Frame receive(long timeoutNanos) throws IOException {
+    public @Nullable WireMessage receive(long timeoutNanos) throws IOException {
         long start = cable.scheduler.nanoTime();
         cable.setWaiting(true);
         try {
@@ -114,15 +114,15 @@ public final class MemoryLink implements Link {
         }
     }
 
-    private Frame open(Parcel parcel) throws IOException {
-        if (parcel.frame == null) {
+    private WireMessage open(Parcel parcel) throws IOException {
+        if (parcel.message == null) {
             throw closed();
         }
         in.parcels.remove();
-        if (in.bytes.getAndAdd(-parcel.frame.body().limit()) > WINDOW_BYTES) {
+        if (in.bytes.getAndAdd(-parcel.message.body().limit()) > WINDOW_BYTES) {
             cable.wakeAll();
         }
-        return parcel.frame;
+        return parcel.message;
     }
 
     private static IOException closed() {

@@ -10,6 +10,7 @@ import java.net.ProtocolException;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,9 @@ public final class SocketLink implements Link {
     private final DataInputStream input;
     private final DataOutputStream output;
 
+    private volatile boolean sending;
+    private volatile long sendBeganNanos;
+
     public SocketLink(Socket socket) throws IOException {
         this.socket = socket;
         this.input = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
@@ -32,18 +36,26 @@ public final class SocketLink implements Link {
 
     /** Type 0 is the start-up packet, which has none. */
     @Override
-    public synchronized void send(Frame frame) throws IOException {
-        ByteBuffer body = frame.body();
-        if (frame.type() != 0) {
-            output.writeByte(frame.type());
+    public synchronized void send(WireMessage message) throws IOException {
+        ByteBuffer body = message.body();
+        sendBeganNanos = System.nanoTime();
+        sending = true;
+        if (message.type() != 0) {
+            output.writeByte(message.type());
         }
         output.writeInt(Integer.BYTES + body.remaining());
         output.write(body.array(), body.arrayOffset() + body.position(), body.remaining());
         output.flush();
+        sending = false;
+    }
+
+    /** Whether a send has been blocked for so long, since the other side does not read. */
+    public boolean isStalledFor(Duration limit) {
+        return sending && System.nanoTime() - sendBeganNanos > limit.toNanos();
     }
 
     @Override
-    public @Nullable Frame receive(long timeoutNanos) throws IOException {
+    public @Nullable WireMessage receive(long timeoutNanos) throws IOException {
         if (timeoutNanos == 0 && input.available() == 0) {
             return null;
         }
@@ -64,7 +76,7 @@ public final class SocketLink implements Link {
         }
         byte[] body = new byte[(int) length];
         input.readFully(body);
-        return new Frame((char) type, ByteBuffer.wrap(body));
+        return new WireMessage((char) type, ByteBuffer.wrap(body));
     }
 
     @Override

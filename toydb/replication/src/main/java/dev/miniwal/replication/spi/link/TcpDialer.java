@@ -38,7 +38,7 @@ public final class TcpDialer implements Dialer {
         socket.setTcpNoDelay(true);
         Link link = new SocketLink(socket);
         opened.accept(link);
-        link.send(Frame.of('\0')
+        link.send(WireMessage.of('\0')
                 .int32(PROTOCOL)
                 .string("user")
                 .string(primary.user())
@@ -64,7 +64,7 @@ public final class TcpDialer implements Dialer {
         }
         String nonce = ScramFunctions.nonce(24, new SecureRandom());
         String first = "n=,r=" + nonce;
-        link.send(Frame.of('p')
+        link.send(WireMessage.of('p')
                 .string(SCRAM_SHA_256.getName())
                 .value(HEADER + first)
                 .build());
@@ -82,7 +82,7 @@ public final class TcpDialer implements Dialer {
             byte[] key = ScramFunctions.clientKey(SCRAM_SHA_256, salted);
             byte[] signature =
                     ScramFunctions.clientSignature(SCRAM_SHA_256, ScramFunctions.storedKey(SCRAM_SHA_256, key), signed);
-            link.send(Frame.of('p')
+            link.send(WireMessage.of('p')
                     .text(last + ",p=" + base64(ScramFunctions.clientProof(key, signature)))
                     .build());
             if (!nextText(link)
@@ -97,19 +97,19 @@ public final class TcpDialer implements Dialer {
     }
 
     private static String nextText(Link link) throws IOException {
-        Frame step = nextStep(link);
+        WireMessage step = nextStep(link);
         step.int32();
         return step.rest();
     }
 
-    private static Frame nextStep(Link link) throws IOException {
-        Frame frame = link.receive(PATIENCE.toNanos());
-        if (frame == null) {
+    private static WireMessage nextStep(Link link) throws IOException {
+        WireMessage message = link.receive(PATIENCE.toNanos());
+        if (message == null) {
             throw new IOException("the login was not answered");
-        } else if (frame.type() != 'R') {
-            throw frame.type() == Frame.ERROR ? new IOException(frame.complaint()) : frame.unexpected();
+        } else if (message.type() != 'R') {
+            throw message.type() == WireMessage.ERROR ? new IOException(message.complaint()) : message.unexpected();
         }
-        return frame;
+        return message;
     }
 
     private static String base64(byte[] bytes) {

@@ -15,11 +15,7 @@ import java.util.Optional;
 /** The settings of streaming. */
 public final class ReplicationSettings {
     public static final Setting<Optional<ConnInfo>> PRIMARY_CONNINFO = Setting.parsed(
-                    "primary_conninfo",
-                    RELOAD,
-                    ConnInfo::parse,
-                    "Write it as in 'host=127.0.0.1 port=5432 application_name=east'. There is no TLS.",
-                    "Primary from which a standby streams.")
+                    "primary_conninfo", RELOAD, ConnInfo::parse, ConnInfo.HINT, "Primary from which a standby streams.")
             .localOnly();
     public static final Setting<Optional<String>> PRIMARY_SLOT_NAME = Setting.parsed(
             "primary_slot_name",

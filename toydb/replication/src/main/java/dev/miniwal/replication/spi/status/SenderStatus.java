@@ -1,6 +1,6 @@
 package dev.miniwal.replication.spi.status;
 
-import dev.miniwal.replication.spi.link.Progress;
+import dev.miniwal.replication.spi.link.StandbyReport;
 
 /** A row of {@code pg_stat_replication}. A position of 0 is not known yet. */
 public record SenderStatus(
@@ -8,7 +8,7 @@ public record SenderStatus(
         String applicationName,
         State state,
         long sentLsn,
-        Progress progress,
+        StandbyReport progress,
         int priority,
         SyncState syncState) {
     public enum State {

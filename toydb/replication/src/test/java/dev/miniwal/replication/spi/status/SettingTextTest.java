@@ -3,8 +3,10 @@ package dev.miniwal.replication.spi.status;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.replication.spi.link.ConnInfo;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,6 +39,16 @@ class SettingTextTest {
 
         assertThat(List.of(primary.host(), primary.port(), primary.password(), primary.applicationName()))
                 .isEqualTo(List.of("db", 7, "a 'b' c", "x y"));
+    }
+
+    @Test
+    void thePasswordIsNeverShown() {
+        Setting<Optional<ConnInfo>> setting = ReplicationSettings.PRIMARY_CONNINFO;
+
+        assertThat(setting.show(setting.parse("password='se cret' host=db"))).isEqualTo("password=*** host=db");
+        assertThatThrownBy(() -> setting.parse("password=secret hots=db"))
+                .hasMessageNotContaining("secret")
+                .hasMessageContaining("character 17");
     }
 
     @ParameterizedTest

@@ -12,6 +12,7 @@ import dev.miniwal.database.sql.Notice;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.host.spi.Loggers;
 import dev.miniwal.replication.spi.link.SocketLink;
+import dev.miniwal.replication.spi.status.ReplicationSettings;
 import dev.miniwal.server.internal.login.Handshake;
 import dev.miniwal.server.internal.login.Opening;
 import dev.miniwal.server.internal.query.Conversation;
@@ -53,7 +54,7 @@ final class Backend implements Runnable {
     private final long acceptedNanos = System.nanoTime();
     private final AtomicReference<@Nullable Dismissal> dismissal = new AtomicReference<>();
     private volatile @Nullable Conversation conversation;
-    private volatile boolean replicating;
+    private volatile @Nullable SocketLink replication;
 
     /** The supervisor's own. */
     private long lookedNanos = acceptedNanos;
@@ -128,12 +129,13 @@ final class Backend implements Runnable {
         Map<String, String> settings = connection.reportedSettings();
         settings.forEach(replies::setting);
         replies.flush();
-        replicating = true;
-        admission.replication().serve(new SocketLink(socket), settings.getOrDefault("application_name", ""));
+        SocketLink link = new SocketLink(socket);
+        replication = link;
+        admission.replication().serve(link, settings.getOrDefault("application_name", ""));
     }
 
     boolean isReplicating() {
-        return replicating;
+        return replication != null;
     }
 
     private void checkLeave() throws FatalException {
@@ -190,7 +192,7 @@ final class Backend implements Runnable {
             if (now - dismissed.atNanos > GRACE_NANOS) {
                 quietly(socket);
             }
-        } else if (conversation == null && !replicating) {
+        } else if (conversation == null && !isReplicating()) {
             Duration timeout = admission.limit(ServerSettings.AUTHENTICATION_TIMEOUT);
             if (now - acceptedNanos > timeout.toNanos()) {
                 dismiss(QUERY_CANCELED.error(
@@ -198,7 +200,13 @@ final class Backend implements Runnable {
             }
         } else if (!admission.isRunning()) {
             dismiss(CRASH_SHUTDOWN.error("terminating connection because the database has stopped"));
-        } else if (!replicating && now - lookedNanos > LOOK_INTERVAL_NANOS) {
+        } else if (replication != null) {
+            Duration timeout = admission.limit(ReplicationSettings.WAL_SENDER_TIMEOUT);
+            if (!timeout.isZero() && replication.isStalledFor(timeout)) {
+                // A backup that nobody reads would keep the log for ever.
+                quietly(socket);
+            }
+        } else if (now - lookedNanos > LOOK_INTERVAL_NANOS) {
             lookedNanos = now;
             if (input.hasEnded()) {
                 dismiss(CONNECTION_FAILURE.error("the client went away during a statement"));

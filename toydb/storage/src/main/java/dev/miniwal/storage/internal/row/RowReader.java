@@ -29,7 +29,7 @@ public final class RowReader {
     }
 
     public static @Nullable Row get(Tree tree, Visibility view, byte[] key) {
-        return tree.latch().<@Nullable Row>read(() -> {
+        Row row = tree.latch().<@Nullable Row>read(() -> {
             view.owner().checkConflict();
             for (Cursor cursor = new Cursor(tree, Position.before(key)); cursor.isAt(key); cursor.advance()) {
                 Version version = Version.at(cursor);
@@ -39,6 +39,9 @@ public final class RowReader {
             }
             return null;
         });
+        // Replay forgets which commits a cancelled snapshot must not see, and takes no latch for that.
+        view.owner().checkConflict();
+        return row;
     }
 
     public @Nullable Row next() {
@@ -49,6 +52,7 @@ public final class RowReader {
                 view.owner().checkConflict();
                 return readLeaf(new Cursor(tree, from));
             });
+            view.owner().checkConflict();
         }
         return ready.poll();
     }

@@ -14,6 +14,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -281,12 +282,22 @@ public final class Participant {
         transactions.locks.leaveLine(this);
     }
 
-    /** The transaction runs, as far as anyone can see, until its commit is as durable as the settings ask. */
     public long commit(Settings settings) {
+        return commit(settings, failure -> {
+            throw failure;
+        });
+    }
+
+    /** The transaction runs, as far as anyone can see, until its commit is as durable as the settings ask, or the wait for standbys fails. */
+    public long commit(Settings settings, Consumer<RuntimeException> unconfirmed) {
         try {
             long commitEndLsn = log().commit(settings);
-            if (commitEndLsn != 0) {
-                supervisor.awaitStandbys(commitEndLsn);
+            try {
+                if (commitEndLsn != 0) {
+                    supervisor.awaitStandbys(commitEndLsn);
+                }
+            } catch (RuntimeException failure) {
+                unconfirmed.accept(failure);
             }
             return commitEndLsn;
         } finally {

@@ -10,6 +10,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -27,7 +28,13 @@ import java.util.function.Supplier;
  * <p>PostgreSQL logs which transactions run and which tables they lock. Here the order of the commits is enough.
  */
 public final class ReplayedCommits {
+    /** A wait for a lock looks at the settings again so often. */
+    private static final long SLICE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
     private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    /** An open snapshot costs memory for each later commit, so it is cancelled after so many. */
+    private static final int MOST_RECENT = 500_000;
 
     private final CommitLog commits;
     private final Transactions transactions;
@@ -55,7 +62,7 @@ public final class ReplayedCommits {
 
             @Override
             public long patienceNanos() {
-                return patienceNanos.getAsLong();
+                return Math.min(SLICE_NANOS, patienceNanos.getAsLong());
             }
 
             @Override
@@ -87,21 +94,41 @@ public final class ReplayedCommits {
         recent.add(id);
         commits.mark(id, commitEndLsn);
         transactions.moveTo(new MvccSnapshot(commits, nextId, new Later(places, count)), changedNames);
-        MvccSnapshot horizon = transactions.horizon();
-        while (!recent.isEmpty() && horizon.hasCommitted(recent.getFirst())) {
-            places.remove(recent.removeFirst());
-        }
+        forgetWhatAllSee();
         if (!locks.isEmpty()) {
             transactions.locks.release(locks);
         }
     }
 
+    private void forgetWhatAllSee() {
+        Optional<Visibility> oldest = transactions.oldestUncancelled();
+        if (recent.size() > MOST_RECENT) {
+            oldest.ifPresent(view -> transactions.cancel(view, "The snapshot is " + MOST_RECENT + " commits old."));
+        }
+        while (!recent.isEmpty()
+                && oldest.map(view -> view.moment.hasCommitted(recent.getFirst()))
+                        .orElse(true)) {
+            places.remove(recent.removeFirst());
+        }
+    }
+
     private void acquire(Locks.Held lock) {
+        while (!tryAcquire(lock)) {
+            if (patienceNanos.getAsLong() == 0) {
+                transactions.locks.seize(
+                        lock, "The transaction used a table that the primary has since changed or dropped.");
+                return;
+            }
+            // After a deadlock, which comes at once, this keeps the loop from spinning.
+            replay.wakeUps.await(() -> false, POLL_NANOS);
+        }
+    }
+
+    private boolean tryAcquire(Locks.Held lock) {
         try {
-            transactions.locks.acquire(lock, true);
+            return transactions.locks.acquire(lock, true);
         } catch (StorageException timeoutOrDeadlock) {
-            transactions.locks.seize(
-                    lock, "The transaction used a table that the primary has since changed or dropped.");
+            return false;
         }
     }
 

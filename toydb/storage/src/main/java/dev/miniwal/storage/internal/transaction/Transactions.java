@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -90,6 +91,12 @@ public final class Transactions {
     /** Oldest first. */
     synchronized List<Visibility> views() {
         return List.copyOf(views);
+    }
+
+    synchronized Optional<Visibility> oldestUncancelled() {
+        return views.stream()
+                .filter(view -> !view.owner().isCancelledForReplay())
+                .findFirst();
     }
 
     /** Under the monitor, so that it cannot strike the owner's next transaction. */

@@ -9,16 +9,16 @@ import java.net.ProtocolException;
  *  | 'r' | written | flushed | replayed | the time | 1 if it wants an answer |
  * </pre>
  */
-public record Progress(long writtenLsn, long flushedLsn, long replayedLsn) {
+public record StandbyReport(long writtenLsn, long flushedLsn, long replayedLsn) {
     public static final char KIND = 'r';
-    public static final Progress NONE = new Progress(0, 0, 0);
+    public static final StandbyReport NONE = new StandbyReport(0, 0, 0);
 
-    public static Progress read(Frame frame) throws ProtocolException {
-        return new Progress(frame.int64(), frame.int64(), frame.int64());
+    public static StandbyReport read(WireMessage message) throws ProtocolException {
+        return new StandbyReport(message.int64(), message.int64(), message.int64());
     }
 
-    public Frame toFrame(long now, boolean wantsAnswer) {
-        return Frame.of(Frame.COPY_DATA)
+    public WireMessage toMessage(long now, boolean wantsAnswer) {
+        return WireMessage.of(WireMessage.COPY_DATA)
                 .int8(KIND)
                 .int64(writtenLsn)
                 .int64(flushedLsn)

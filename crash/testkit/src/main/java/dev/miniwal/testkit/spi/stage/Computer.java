@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** One machine of a stage, with power of its own: its disk, its faults, and the databases on it. */
-final class Site {
+final class Computer {
     static final String FIRST_DIRECTORY = "data";
 
     final String name;
@@ -17,7 +17,7 @@ final class Site {
     /** The directory in use. */
     String directory = FIRST_DIRECTORY;
 
-    Site(String name, World world, boolean explaining) {
+    Computer(String name, World world, boolean explaining) {
         this.name = name;
         this.world = world;
         this.mishaps = new Mishaps(world.disk());

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One message of the protocol: its type, and a body that is read field by field. */
-public record Frame(char type, ByteBuffer body) {
+public record WireMessage(char type, ByteBuffer body) {
     public static final char QUERY = 'Q';
     public static final char READY = 'Z';
     public static final char ERROR = 'E';
@@ -23,7 +23,7 @@ public record Frame(char type, ByteBuffer body) {
         return new Builder(type);
     }
 
-    public static Frame error(String sqlState, String message) {
+    public static WireMessage error(String sqlState, String message) {
         return of(ERROR)
                 .string("SERROR")
                 .string("VERROR")
@@ -139,8 +139,8 @@ public record Frame(char type, ByteBuffer body) {
                     : int32(value.getBytes(UTF_8).length).text(value);
         }
 
-        public Frame build() {
-            return new Frame(type, body.flip());
+        public WireMessage build() {
+            return new WireMessage(type, body.flip());
         }
 
         private ByteBuffer roomFor(int bytes) {
