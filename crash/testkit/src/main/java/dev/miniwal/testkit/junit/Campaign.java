@@ -3,9 +3,9 @@ package dev.miniwal.testkit.junit;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.testkit.junit.internal.Deadline;
 import dev.miniwal.testkit.junit.internal.Plan;
+import dev.miniwal.testkit.spi.cut.CutPoint;
 import dev.miniwal.testkit.spi.cut.Cutter;
 import dev.miniwal.testkit.spi.cut.Examiner;
-import dev.miniwal.testkit.spi.cut.Moment;
 import dev.miniwal.testkit.spi.cut.UserCode;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
@@ -112,7 +112,7 @@ final class Campaign {
             return cutter;
         }
 
-        void examine(Moment moment, Fixture fixture, ExtensionContext test) {
+        void examine(CutPoint moment, Fixture fixture, ExtensionContext test) {
             check.examine(
                     examiner,
                     moment,

@@ -2,10 +2,10 @@ package dev.miniwal.testkit.junit;
 
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.testkit.junit.internal.SavedState;
+import dev.miniwal.testkit.spi.cut.BadState;
+import dev.miniwal.testkit.spi.cut.CutPoint;
 import dev.miniwal.testkit.spi.cut.Cutter;
 import dev.miniwal.testkit.spi.cut.Examiner;
-import dev.miniwal.testkit.spi.cut.Finding;
-import dev.miniwal.testkit.spi.cut.Moment;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.lang.reflect.Method;
@@ -53,11 +53,11 @@ final class Check {
     }
 
     /** Throws the story of the first state that fails. */
-    void examine(Examiner examiner, Moment moment, Promises<?> promises, Object instance, String replayOptions) {
-        Optional<Finding> found =
+    void examine(Examiner examiner, CutPoint moment, Promises<?> promises, Object instance, String replayOptions) {
+        Optional<BadState> found =
                 examiner.examine(moment, promises.owed(), state -> failureOn(state, moment, promises, instance));
         if (found.isPresent()) {
-            Finding finding = found.get();
+            BadState finding = found.get();
             List<String> lines = new ArrayList<>();
             lines.add(method.getName() + " failed when the power was cut " + finding.when() + ".");
             lines.addAll(promises.story());
@@ -74,7 +74,8 @@ final class Check {
      * A promise with no write of its own may be sound, as when an earlier commit covered it. But then the check must
      * miss it on the disk as it was before the body. If it does not, it finds the data somewhere else.
      */
-    void requireSimulatedData(Moment moment, SimDisk start, boolean wroteData, Promises<?> promises, Object instance) {
+    void requireSimulatedData(
+            CutPoint moment, SimDisk start, boolean wroteData, Promises<?> promises, Object instance) {
         Promises<?> unwritten = promises.withOnlyUnwrittenMade();
         if ((!wroteData || !unwritten.made().isEmpty())
                 && failureOn(start, moment, unwritten, instance).isEmpty()) {
@@ -102,7 +103,7 @@ final class Check {
         }
     }
 
-    private Optional<Throwable> failureOn(SimDisk state, Moment moment, Promises<?> promises, Object instance) {
+    private Optional<Throwable> failureOn(SimDisk state, CutPoint moment, Promises<?> promises, Object instance) {
         Machine machine = blueprint.machineOn(state, Optional.empty());
         long operations = state.operationCount();
         int trespasses = moment.trespasses();
@@ -144,7 +145,7 @@ final class Check {
         }
     }
 
-    private static List<String> causeOf(Finding finding) {
+    private static List<String> causeOf(BadState finding) {
         if (Stream.iterate(finding.failure(), Objects::nonNull, Throwable::getCause)
                 .limit(10)
                 .anyMatch(SQLTransientConnectionException.class::isInstance)) {

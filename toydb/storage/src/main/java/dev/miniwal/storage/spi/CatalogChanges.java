@@ -39,7 +39,7 @@ final class CatalogChanges {
     }
 
     /** It reads until no commit has come in between, so it never returns half of what one did. */
-    List<StoredDefinition> take(Catalog catalog) {
+    List<StoredDefinition> take(StoredCatalog catalog) {
         if (own.isEmpty() && version == transactions.catalogVersion()) {
             return List.of();
         }

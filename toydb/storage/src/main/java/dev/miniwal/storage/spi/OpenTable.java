@@ -156,7 +156,7 @@ final class OpenTable implements StoredTable {
     @Override
     public long nextValue(int sequence) {
         requireSound();
-        return relation.sequences().next(sequence, me.log());
+        return relation.sequences().next(sequence, me.xact());
     }
 
     @Override
@@ -172,7 +172,7 @@ final class OpenTable implements StoredTable {
     @Override
     public void setOrigin(int sequence, byte[] origin) {
         requireSound();
-        relation.sequences().setOrigin(sequence, origin, me.log());
+        relation.sequences().setOrigin(sequence, origin, me.xact());
     }
 
     @Override

@@ -86,17 +86,17 @@ final class Relations {
     }
 
     /** A number that was never used before, so redo cannot take an older file's records for its own. */
-    int newId(Transaction log) {
-        return Math.toIntExact(FIRST_TABLE - 1 + catalog.sequences().next(0, log));
+    int newId(Transaction xact) {
+        return Math.toIntExact(FIRST_TABLE - 1 + catalog.sequences().next(0, xact));
     }
 
-    Relation create(String name, int id, @Nullable Sequences continued, Transaction log) {
+    Relation create(String name, int id, @Nullable Sequences continued, Transaction xact) {
         // The catalog's latch is the first to close, so this is either refused or finished before the shutdown.
         return catalog.tree().latch().write(() -> {
             Tree tree = new Tree(store, id, name);
-            tree.creation().log(log);
+            tree.creation().log(xact);
             Relation relation =
-                    new Relation(tree, continued == null ? new Sequences(tree) : continued.continueIn(tree, log));
+                    new Relation(tree, continued == null ? new Sequences(tree) : continued.continueIn(tree, xact));
             open.put(id, relation);
             return relation;
         });
@@ -106,21 +106,21 @@ final class Relations {
         open.remove(id);
     }
 
-    void remove(Relation relation, Transaction log) {
+    void remove(Relation relation, Transaction xact) {
         open.remove(relation.id());
         // Someone may still be sweeping it, after a transaction of their own.
         relation.tree()
                 .latch()
-                .close(() -> store.remove(log, relation.id(), relation.tree().name()));
+                .close(() -> store.remove(xact, relation.id(), relation.tree().name()));
     }
 
     /** Ends all changes, so that none is caught halfway by the shutdown checkpoint. */
-    void close(Transaction log) {
+    void close(Transaction xact) {
         closed = true;
-        catalog.tree().latch().close(() -> catalog.sequences().settle(log));
+        catalog.tree().latch().close(() -> catalog.sequences().settle(xact));
         open.remove(CATALOG);
         for (Relation relation : open.values()) {
-            relation.tree().latch().close(() -> relation.sequences().settle(log));
+            relation.tree().latch().close(() -> relation.sequences().settle(xact));
         }
         frozen = true;
     }

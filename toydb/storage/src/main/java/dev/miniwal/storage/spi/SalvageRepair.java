@@ -24,7 +24,7 @@ final class SalvageRepair {
     private final Engine engine;
     private final Relations relations;
     private final Participant me;
-    private final Catalog catalog;
+    private final StoredCatalog catalog;
     private final Disk disk;
     private final Path directory;
 
@@ -32,7 +32,7 @@ final class SalvageRepair {
         this.engine = engine;
         this.relations = relations;
         this.me = me;
-        this.catalog = new Catalog(relations, me);
+        this.catalog = new StoredCatalog(relations, me);
         this.disk = relations.store().host().disk();
         this.directory = directory;
     }
@@ -48,7 +48,7 @@ final class SalvageRepair {
 
         skip(relations.catalog(), note.lostBytes(), BYTES_PER_FILE_OVER_BYTES_PER_VALUE);
         if (rebuilding) {
-            tree.latch().run(() -> tree.clear(me.log()));
+            tree.latch().run(() -> tree.clear(me.xact()));
         }
         for (CatalogEntry entry : entries) {
             if (entry.hasFile()) {
@@ -82,9 +82,9 @@ final class SalvageRepair {
         // If the meta page is gone, they may have stood anywhere that the whole log can have brought them to.
         long unknownBytes = tree.hasMeta() ? lostBytes : engine.insertLsn().value();
         if (!tree.hasMeta()) {
-            tree.latch().run(() -> tree.replaceMeta(me.log()));
+            tree.latch().run(() -> tree.replaceMeta(me.xact()));
         }
-        relation.sequences().skip(unknownBytes / divisor, me.log());
+        relation.sequences().skip(unknownBytes / divisor, me.xact());
     }
 
     /** A file that the catalog does not name may be from a lost CREATE, or may have lost its entry. It is not deleted. */
@@ -96,7 +96,7 @@ final class SalvageRepair {
                 LOG.warn("no table has the file {} after the salvage; it is moved to \"{}\"", file, copy);
                 disk.createDirectories(place);
                 disk.copy(relations.store().file(file).path(), copy);
-                relations.store().remove(me.log(), file, "a table that a salvage gave up");
+                relations.store().remove(me.xact(), file, "a table that a salvage gave up");
             }
         }
     }

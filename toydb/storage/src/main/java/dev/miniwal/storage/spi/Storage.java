@@ -175,7 +175,7 @@ public final class Storage implements AutoCloseable {
                 state.salvageNote().ifPresent(new SalvageRepair(engine, relations, repairer, state.directory())::run);
                 atStart = session(open, () -> {}).removeOrphans();
                 new UnloggedTables(relations, state.directory())
-                        .atStart(atStart, engine.control().redo().value(), state.hasReplayed(), repairer.log());
+                        .atStart(atStart, engine.control().redo().value(), state.hasReplayed(), repairer.xact());
                 transactions = open;
             }
             return open;
@@ -190,8 +190,8 @@ public final class Storage implements AutoCloseable {
     }
 
     private Participant participant(Transactions open, Supervisor supervisor) {
-        Transaction log = engine.newTransaction();
-        return new Participant(open, () -> log, state.host().newWaitQueue(), supervisor);
+        Transaction xact = engine.newTransaction();
+        return new Participant(open, () -> xact, state.host().newWaitQueue(), supervisor);
     }
 
     /** Closes the engine. It may be called again, and after the engine has stopped. */

@@ -145,7 +145,9 @@ public final class StorageCheck {
             CommitLog commits = CommitLog.load(host.disk(), directory.resolve(TableState.COMMIT_LOG));
             attempt(
                     new Block(Relations.CATALOG, NONE),
-                    () -> new Catalog(relations, reader(commits)).entries().forEach(this::examine));
+                    () -> new StoredCatalog(relations, reader(commits))
+                            .entries()
+                            .forEach(this::examine));
         });
         attempt(new Block(NONE, MISSING), () -> SalvageNote.read(host.disk(), directory));
         for (int relation : files) {

@@ -38,7 +38,7 @@ final class TableSession implements StorageSession {
     private final CatalogChanges changes;
 
     // Of the current transaction.
-    private Catalog catalog;
+    private StoredCatalog catalog;
     private final Map<String, OpenTable> open = new LinkedHashMap<>();
     private final List<Relation> created = new ArrayList<>();
     private final List<Relation> retired = new ArrayList<>();
@@ -47,7 +47,7 @@ final class TableSession implements StorageSession {
         this.relations = relations;
         this.me = me;
         this.changes = new CatalogChanges(me.transactions(), atStart);
-        this.catalog = new Catalog(relations, me);
+        this.catalog = new StoredCatalog(relations, me);
     }
 
     @Override
@@ -89,7 +89,7 @@ final class TableSession implements StorageSession {
 
     @Override
     public int newId() {
-        return relations.newId(me.log());
+        return relations.newId(me.xact());
     }
 
     @Override
@@ -162,7 +162,7 @@ final class TableSession implements StorageSession {
     }
 
     private OpenTable install(String name, int id, byte[] definition, @Nullable Sequences continued) {
-        OpenTable table = new OpenTable(relations.create(name, id, continued, me.log()), me);
+        OpenTable table = new OpenTable(relations.create(name, id, continued, me.xact()), me);
         created.add(table.relation);
         change(name, new CatalogEntry(name, id, false, ByteBuffer.wrap(definition)));
         // Noted after the entry, so undone before it. See abort.
@@ -232,7 +232,7 @@ final class TableSession implements StorageSession {
                         .collect(Collectors.toSet());
         for (int file : orphans) {
             if (dead.contains(file) || new Tree(relations.store(), file, "").isBlank()) {
-                relations.store().remove(me.log(), file, "a table that is gone");
+                relations.store().remove(me.xact(), file, "a table that is gone");
             } else {
                 LOG.warn(
                         "no table has the file \"{}\", and nothing says why; it is left alone",
@@ -262,7 +262,7 @@ final class TableSession implements StorageSession {
         if (transactional) {
             me.id();
         }
-        return me.log().emitMessage(transactional, prefix, content);
+        return me.xact().emitMessage(transactional, prefix, content);
     }
 
     @Override
@@ -332,14 +332,14 @@ final class TableSession implements StorageSession {
     private void remove(Relation unused) {
         open.values().removeIf(table -> table.id() == unused.id());
         try {
-            relations.remove(unused, me.log());
+            relations.remove(unused, me.xact());
         } catch (DiskException e) {
             LOG.warn("{}; the next checkpoint will try again", e.getMessage());
         }
     }
 
     private void forget() {
-        catalog = new Catalog(relations, me);
+        catalog = new StoredCatalog(relations, me);
         open.clear();
         created.clear();
         retired.clear();

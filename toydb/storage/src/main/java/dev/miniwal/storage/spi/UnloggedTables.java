@@ -42,7 +42,7 @@ final class UnloggedTables {
     }
 
     /** It runs before any transaction. If it is cut short, the next start does it again. */
-    void atStart(List<CatalogEntry> entries, long redoLsn, boolean replayed, Transaction log) {
+    void atStart(List<CatalogEntry> entries, long redoLsn, boolean replayed, Transaction xact) {
         List<CatalogEntry> unlogged = entries.stream()
                 .filter(entry -> entry.unlogged() && !entry.quarantined())
                 .toList();
@@ -54,7 +54,7 @@ final class UnloggedTables {
             Relation relation = relations.get(entry.file(), entry.name());
             if (!whole) {
                 relations.store().erase(relation.tree().file());
-                relation.tree().creation().log(log);
+                relation.tree().creation().log(xact);
             }
             relations.stopLogging(relation);
         }

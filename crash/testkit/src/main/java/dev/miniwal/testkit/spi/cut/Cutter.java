@@ -48,15 +48,15 @@ public final class Cutter {
     private final UserCode code;
     private final Switchboard board;
     private final Duration patience;
-    private final Story story;
-    private final Crew crew;
+    private final Narrative story;
+    private final BodyThreads crew;
     private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
     // One per cutter on purpose: a check may be the body of a cutter of its own.
     @SuppressWarnings("ThreadLocalUsage")
-    private final ThreadLocal<Moment> examining = new InheritableThreadLocal<>();
+    private final ThreadLocal<CutPoint> examining = new InheritableThreadLocal<>();
 
-    private volatile @Nullable Moment held;
+    private volatile @Nullable CutPoint held;
 
     // Guarded by the turn.
     private final ReentrantLock turn = new ReentrantLock(true);
@@ -72,7 +72,7 @@ public final class Cutter {
         void run() throws Throwable;
     }
 
-    private record Plan(IntPredicate where, Consumer<Moment> examiner) {}
+    private record Plan(IntPredicate where, Consumer<CutPoint> examiner) {}
 
     /**
      * Make it on the thread that will run the program.
@@ -86,8 +86,8 @@ public final class Cutter {
         this.code = code;
         this.board = board;
         this.patience = patience;
-        this.story = new Story(code);
-        this.crew = new Crew(code);
+        this.story = new Narrative(code);
+        this.crew = new BodyThreads(code);
         Gate.install(disk, new Turns());
     }
 
@@ -96,7 +96,7 @@ public final class Cutter {
      *
      * @throws Throwable the first thing that the examiner threw, which ends the cutting, or else what the program threw
      */
-    public void run(Body program, IntPredicate where, Consumer<Moment> examiner) throws Throwable {
+    public void run(Body program, IntPredicate where, Consumer<CutPoint> examiner) throws Throwable {
         board.onStatement(sql -> story.statement(sql, crew.sender()));
         inTurn(() -> plan = new Plan(where, examiner));
         Throwable failure = null;
@@ -114,7 +114,7 @@ public final class Cutter {
     }
 
     /** Cuts the power after the program's end, and throws what the examiner threw. */
-    public void cutAfterTheEnd(Consumer<Moment> examiner) throws Throwable {
+    public void cutAfterTheEnd(Consumer<CutPoint> examiner) throws Throwable {
         inTurn(() -> cut(
                 points.size() + 1,
                 List.of(now("after the body's last operation, #" + disk.operationCount())),
@@ -158,7 +158,7 @@ public final class Cutter {
 
     /** Whether the calling thread belongs to an examiner that is at work. */
     public boolean isChecking() {
-        Moment moment = held;
+        CutPoint moment = held;
         return moment != null && moment.equals(examining.get());
     }
 
@@ -182,7 +182,7 @@ public final class Cutter {
     }
 
     private boolean trespasses() {
-        Moment moment = held;
+        CutPoint moment = held;
         if (moment != null && isChecking()) {
             moment.trespass();
             return true;
@@ -196,15 +196,15 @@ public final class Cutter {
         }
     }
 
-    private Moment.Side now(String words) {
-        return new Moment.Side(words, CrashStates.of(disk), disk.trace());
+    private CutPoint.Side now(String words) {
+        return new CutPoint.Side(words, CrashStates.of(disk), disk.trace());
     }
 
     private boolean isChosen(int place) {
         return plan != null && finding == null && plan.where.test(place);
     }
 
-    private void reach(String words, Supplier<List<Moment.Side>> sides) {
+    private void reach(String words, Supplier<List<CutPoint.Side>> sides) {
         if (plan != null) {
             points.add(words);
             if (isChosen(points.size())) {
@@ -213,7 +213,7 @@ public final class Cutter {
         }
     }
 
-    private void cut(int place, List<Moment.Side> sides, boolean ended, Consumer<Moment> examiner) {
+    private void cut(int place, List<CutPoint.Side> sides, boolean ended, Consumer<CutPoint> examiner) {
         try (Switchboard.Hold hold = board.hold()) {
             List<ThreadInfo> threads = crew.settle(board::waitingClients);
             hadThreads |= threads.size() > 1;
@@ -226,7 +226,7 @@ public final class Cutter {
                         .filter(lines -> !ended || !crew.isLeader(thread))
                         .ifPresent(lines -> whereabouts.add(who + " had got as far as " + lines + "."));
             }
-            Moment moment = new Moment(place, sides, story, whereabouts, new Watch(code, patience, ids), hold);
+            CutPoint moment = new CutPoint(place, sides, story, whereabouts, new Watch(code, patience, ids), hold);
             held = moment;
             finding = moment.watch
                     .run(
@@ -270,13 +270,13 @@ public final class Cutter {
             }
         }
 
-        private List<Moment.Side> sidesOf(Operation done) {
+        private List<CutPoint.Side> sidesOf(Operation done) {
             String words = "#" + done.number() + ", " + withError(done, null).describe();
             List<Operation> trace = Stream.concat(
                             disk.trace().stream().filter(earlier -> earlier.number() < done.number()),
                             Stream.of(withError(done, "crashed")))
                     .toList();
-            Moment.Side before = new Moment.Side("at " + words, requireNonNull(beforeOperation), trace);
+            CutPoint.Side before = new CutPoint.Side("at " + words, requireNonNull(beforeOperation), trace);
             return done.kind().isChange() ? List.of(before, now("just after " + words)) : List.of(before);
         }
 

@@ -52,7 +52,7 @@ public final class Examiner {
      *
      * @param owed a value that is equal at two cuts if the program had promised the same at both
      */
-    public Optional<Finding> examine(Moment moment, Object owed, Check check) {
+    public Optional<BadState> examine(CutPoint moment, Object owed, Check check) {
         Map<Long, Optional<Throwable>> verdicts = new HashMap<>();
         Predicate<CrashState> fails = state -> verdicts.computeIfAbsent(state.fingerprint(), key -> {
                     moment.watch.nextCheck();
@@ -62,7 +62,7 @@ public final class Examiner {
                 })
                 .isPresent();
         boolean sampled = false;
-        for (Moment.Side side : moment.sides) {
+        for (CutPoint.Side side : moment.sides) {
             List<CrashState> telling =
                     side.states().telling().limit((long) SEARCHED * mostStates).toList();
             Optional<List<CrashState>> all = telling.size() > mostStates
@@ -78,7 +78,7 @@ public final class Examiner {
                 Throwable failure =
                         requireNonNull(verdicts.get(least.fingerprint())).orElseThrow();
                 List<String> cause = Explanation.of(new Cut(side.trace(), least.losses()), moment.story::placeOf);
-                return Optional.of(new Finding(side.words(), least, failure, cause));
+                return Optional.of(new BadState(side.words(), least, failure, cause));
             }
         }
         cuts++;

@@ -56,7 +56,7 @@ final class Watch {
             } catch (InterruptedException later) {
                 interrupted = true;
             } catch (TimeoutException stillRunning) {
-                long used = Crew.THREADS.getThreadCpuTime(thread.getId());
+                long used = BodyThreads.THREADS.getThreadCpuTime(thread.getId());
                 // A blocked thread may wake now and then to try its lock, which is no progress.
                 movedAt = used < 0 || used - cpu > BETWEEN_LOOKS.toNanos() / 10 ? System.nanoTime() : movedAt;
                 cpu = used - cpu > BETWEEN_LOOKS.toNanos() / 10 ? used : cpu;
@@ -71,7 +71,7 @@ final class Watch {
     }
 
     private Optional<Throwable> stuck(Thread thread, long idleNanos) {
-        ThreadInfo check = Crew.THREADS.getThreadInfo(thread.getId(), Integer.MAX_VALUE);
+        ThreadInfo check = BodyThreads.THREADS.getThreadInfo(thread.getId(), Integer.MAX_VALUE);
         if (check == null) {
             return Optional.empty();
         }
@@ -83,7 +83,7 @@ final class Watch {
                     check,
                     "The check waits" + where + " for a lock that the body holds." + why
                             + "Read what the check needs without that lock, or make a new object from its parameters.");
-        } else if (idleNanos > patience.toNanos() && !Crew.isSleeping(check)) {
+        } else if (idleNanos > patience.toNanos() && !BodyThreads.isSleeping(check)) {
             return failure(
                     check,
                     "The check has waited" + where + " for " + patience.toSeconds() + " s." + why + POOL_ADVICE

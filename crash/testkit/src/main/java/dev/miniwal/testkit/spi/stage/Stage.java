@@ -81,7 +81,7 @@ public final class Stage implements AutoCloseable {
         return model;
     }
 
-    public Memory memory() {
+    public Remembered memory() {
         return world().memory();
     }
 

@@ -18,14 +18,14 @@ public final class World {
     private final SimDisk disk;
     private final Environment environment;
     private final Crew crew;
-    private final Memory memory;
+    private final Remembered memory;
 
     World(Setup setup, SimDisk disk) {
         this.setup = setup;
         this.disk = disk;
         this.environment = Environment.seeded(setup.seed());
         this.crew = new Crew(scheduler());
-        this.memory = new Memory();
+        this.memory = new Remembered();
         disk.beforeEachOperation(scheduler()::sleep);
     }
 
@@ -39,7 +39,7 @@ public final class World {
         disk.beforeEachOperation(scheduler()::sleep);
     }
 
-    Memory memory() {
+    Remembered memory() {
         return memory;
     }
 

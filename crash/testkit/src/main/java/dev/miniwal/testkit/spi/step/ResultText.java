@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.miniwal.database.sql.Column;
 import dev.miniwal.database.sql.Result;
 import dev.miniwal.database.sql.Row;
-import dev.miniwal.testkit.spi.stage.Memory;
+import dev.miniwal.testkit.spi.stage.Remembered;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -18,7 +18,7 @@ final class ResultText {
     private ResultText() {}
 
     /** Reads to the end, and leaves the first row for {@code remember}. A result with no columns is its tag. */
-    static List<String> of(Result result, Memory memory) {
+    static List<String> of(Result result, Remembered memory) {
         List<String> names = result.columns().stream().map(Column::name).toList();
         List<List<String>> table = new ArrayList<>(List.of(names));
         Map<String, String> first = new LinkedHashMap<>();

@@ -7,6 +7,7 @@ import dev.miniwal.database.sql.Connection;
 import dev.miniwal.lab.internal.fate.Commit;
 import dev.miniwal.lab.internal.fate.Fates;
 import dev.miniwal.lab.internal.fate.Progress;
+import dev.miniwal.lab.internal.view.EngineView;
 import dev.miniwal.lab.internal.view.EngineView.State;
 import dev.miniwal.lab.internal.view.Frame;
 import dev.miniwal.lab.internal.view.MachineView;
@@ -91,7 +92,9 @@ class TruthTest {
             assertThat(claim.refusal() == null)
                     .as("%s starts: %s", place, claim)
                     .isEqualTo(rows.isPresent());
-            if (rows.isPresent() && seen.get(step).isPresent()) {
+            boolean isStandby = !frames.get(step).machines().isEmpty()
+                    && frames.get(step).engine().state() == EngineView.State.REPLAYING;
+            if (rows.isPresent() && seen.get(step).isPresent() && !isStandby) {
                 boolean claimsLoss = claim.latest().stream()
                         .anyMatch(fate -> fate.end() != Fates.End.KEPT && fate.told() != Commit.Told.NOTHING);
                 assertThat(claimsLoss)

@@ -59,7 +59,7 @@ final class Backend implements Context, Supervisor {
     final Tables tables;
     final DeferredChecks deferred;
     final Definitions definitions;
-    final Transactions transactions;
+    final TransactionBlock transactions;
     final NamedStatements named = new NamedStatements();
     private Consumer<Notice> notices = notice -> {};
     private String user = "miniwal";
@@ -82,7 +82,7 @@ final class Backend implements Context, Supervisor {
         this.tables = Binding.newTables(this);
         this.deferred = new DeferredChecks(shared.memory);
         this.definitions = new Definitions(tables, this::isInUse);
-        this.transactions = new Transactions(this, settings);
+        this.transactions = new TransactionBlock(this, settings);
     }
 
     private boolean isInUse(int relation) {

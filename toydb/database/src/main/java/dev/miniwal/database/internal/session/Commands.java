@@ -89,7 +89,7 @@ final class Commands {
 
     /** Returns the command tag. */
     private String carryOut(Statement statement, Execution run) {
-        Transactions transactions = backend.transactions;
+        TransactionBlock transactions = backend.transactions;
         if (statement instanceof EndBlock end) {
             return transactions.endBlock(end.commit(), end.chain()) ? "COMMIT" : "ROLLBACK";
         } else if (statement instanceof SetModes modes) {

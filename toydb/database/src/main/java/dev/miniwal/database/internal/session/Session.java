@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** A connection as its user sees it. */
 public final class Session implements WireConnection {
     private final Backend backend;
-    private final Transactions transactions;
+    private final TransactionBlock transactions;
 
     public Session(Shared shared, boolean restricted) {
         backend = new Backend(shared, shared.nextSessionNumber(), restricted);

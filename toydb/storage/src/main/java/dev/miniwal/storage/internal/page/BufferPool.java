@@ -3,7 +3,8 @@ package dev.miniwal.storage.internal.page;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.checkpointer.Checkpoint;
-import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Fuse;
+import dev.miniwal.wal.host.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -54,7 +55,8 @@ public final class BufferPool {
         }
     }
 
-    private final Host host;
+    private final Scheduler scheduler;
+    private final Fuse fuse;
     private final int capacity;
     private final LongConsumer flushLog;
     private final Map<Long, Frame> frames = new ConcurrentHashMap<>();
@@ -62,8 +64,9 @@ public final class BufferPool {
     /** Every frame, with the clock's hand at the head. */
     private final ArrayDeque<Frame> clock = new ArrayDeque<>();
 
-    BufferPool(Host host, int capacity, LongConsumer flushLog) {
-        this.host = host;
+    BufferPool(Scheduler scheduler, Fuse fuse, int capacity, LongConsumer flushLog) {
+        this.scheduler = scheduler;
+        this.fuse = fuse;
         this.capacity = capacity;
         this.flushLog = flushLog;
     }
@@ -145,7 +148,7 @@ public final class BufferPool {
             frame.file.write(frame.block, copy);
         } catch (RuntimeException | Error e) {
             // The page may be torn, and passes for clean. No checkpoint must discard the log that can rebuild it.
-            throw host.fuse().panic(e);
+            throw fuse.panic(e);
         }
         synchronized (this) {
             frame.writing = null;
@@ -213,7 +216,7 @@ public final class BufferPool {
     }
 
     private void giveWay(int attempt) {
-        host.fuse().check();
-        host.scheduler().spin(attempt);
+        fuse.check();
+        scheduler.spin(attempt);
     }
 }

@@ -29,8 +29,8 @@ public final class PageChange {
         return edits;
     }
 
-    public void log(Transaction log) {
-        store.log(log, meaning, file, pages);
+    public void log(Transaction xact) {
+        store.log(xact, meaning, file, pages);
     }
 
     /** For a new directory's catalog alone. */

@@ -7,9 +7,9 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.miniwal.checkpointer.Checkpoint;
 import dev.miniwal.host.spi.Disk;
 import dev.miniwal.host.spi.DiskFile;
-import dev.miniwal.host.spi.Host;
 import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.storage.spi.error.DamagedPageException;
+import dev.miniwal.wal.host.Scheduler;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -34,14 +34,14 @@ public final class PageFile {
     private int users;
     private boolean usedLately;
 
-    PageFile(Host host, OpenFiles openFiles, Path directory, int relation, boolean writable) {
-        this.disk = host.disk();
+    PageFile(Disk disk, Scheduler scheduler, OpenFiles openFiles, Path directory, int relation, boolean writable) {
+        this.disk = disk;
         this.openFiles = openFiles;
         this.directory = directory;
         this.relation = relation;
         this.path = directory.resolve(Integer.toString(relation));
         this.writable = writable;
-        this.lock = host.newMutex();
+        this.lock = new Mutex(scheduler);
     }
 
     public int relation() {

@@ -39,7 +39,7 @@ public final class PageStore {
         this.directory = directory;
         this.flushLog = flushLog;
         this.writable = writable;
-        this.pool = new BufferPool(host, poolPages, flushLog);
+        this.pool = new BufferPool(host.scheduler(), host.fuse(), poolPages, flushLog);
         this.removal = host.newMutex();
     }
 
@@ -57,7 +57,9 @@ public final class PageStore {
     }
 
     public PageFile file(int relation) {
-        return files.computeIfAbsent(relation, absent -> new PageFile(host, openFiles, directory, relation, writable));
+        return files.computeIfAbsent(
+                relation,
+                absent -> new PageFile(host.disk(), host.scheduler(), openFiles, directory, relation, writable));
     }
 
     /** The numbers of the files that are on disk. */
@@ -74,12 +76,12 @@ public final class PageStore {
     }
 
     /** Changes the pages, logs one record for them all, and gives them its LSN. A crash keeps all of it or none. */
-    void log(Transaction log, TableRecord meaning, PageFile file, List<Edits> change) {
+    void log(Transaction xact, TableRecord meaning, PageFile file, List<Edits> change) {
         if (file.isUnlogged()) {
             changeWithoutLog(file, change);
             return;
         }
-        RecordBuilder record = meaning.begin(log);
+        RecordBuilder record = meaning.begin(xact);
         Page[] pages = new Page[change.size()];
         try {
             for (int i = 0; i < pages.length; i++) {
@@ -198,12 +200,12 @@ public final class PageStore {
     }
 
     /** Deletes a file that nobody uses any more. Recovery then passes over its records, wherever they are. */
-    public void remove(Transaction log, int relation, String table) {
+    public void remove(Transaction xact, int relation, String table) {
         PageFile file = file(relation);
         removal.lock();
         try {
             long lsn = new TableRecord(TableRecord.Type.REMOVE, relation, table, new byte[0])
-                    .begin(log)
+                    .begin(xact)
                     .insert();
             pool.discard(file);
             doomed.add(new Doomed(file, lsn));

@@ -101,13 +101,13 @@ public final class TableRecord {
         return Optional.of(new TableRecord(TYPES.get(type), relation, new String(name, UTF_8), key));
     }
 
-    RecordBuilder begin(Transaction log) {
+    RecordBuilder begin(Transaction xact) {
         byte[] name = table.getBytes(UTF_8);
         ByteBuffer data = Page.buffer(Integer.BYTES + Short.BYTES + name.length + key.length);
         data.putInt(relation).putChar((char) name.length).put(name).put(key);
         int code = type.code();
         RecordBuilder record =
-                type.ofRow ? log.record(RESOURCE_MANAGER, code) : log.recordOutside(RESOURCE_MANAGER, code);
+                type.ofRow ? xact.record(RESOURCE_MANAGER, code) : xact.recordOutside(RESOURCE_MANAGER, code);
         return record.data(data.array(), data.arrayOffset(), data.capacity());
     }
 

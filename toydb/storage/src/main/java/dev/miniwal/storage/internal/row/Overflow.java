@@ -17,7 +17,7 @@ final class Overflow {
      * Builds the chain from its end. Each record hands one page to the version, so a crash halfway leaks none: it
      * leaves an aborted version, whose pruning frees what it has.
      */
-    static void write(Tree tree, Version owner, byte[] value, Transaction log) {
+    static void write(Tree tree, Version owner, byte[] value, Transaction xact) {
         byte[] key = owner.position().key();
         int first = 0;
         int last = 0;
@@ -29,7 +29,7 @@ final class Overflow {
             first = block;
             last = last == 0 ? block : last;
             owner.setChain(change, first, last);
-            change.log(log);
+            change.log(xact);
         }
     }
 
@@ -48,10 +48,10 @@ final class Overflow {
         return value;
     }
 
-    static void free(Tree tree, Version owner, Transaction log) {
+    static void free(Tree tree, Version owner, Transaction xact) {
         PageChange change = tree.change(TableRecord.Type.FREE);
         tree.free(change, owner.firstBlock(), owner.lastBlock());
         owner.setChain(change, 0, 0);
-        change.log(log);
+        change.log(xact);
     }
 }

@@ -52,12 +52,12 @@ public final class Pruner {
             if (version.isDead(now, horizon)) {
                 dead.set(slot);
                 if (version.firstBlock() != 0) {
-                    Overflow.free(tree, version, worker.log());
+                    Overflow.free(tree, version, worker.xact());
                 }
             }
         }
         if (!dead.isEmpty()) {
-            Shape.remove(tree, cursor, dead, worker.log());
+            Shape.remove(tree, cursor, dead, worker.xact());
         }
         return !dead.isEmpty();
     }

@@ -287,7 +287,7 @@ public final class RowWriter {
         byte[] before = version.claimBytes();
         version.setClaim(change, view, claim, strength);
         return () -> {
-            change.log(me.log());
+            change.log(me.xact());
             onRollback(position, (found, undo) -> found.restoreClaim(undo, before));
         };
     }
@@ -305,7 +305,7 @@ public final class RowWriter {
                             }
                             PageChange change = tree.change(TableRecord.Type.UNDO, position.key());
                             edit.accept(Version.at(cursor), change);
-                            change.log(me.log());
+                            change.log(me.xact());
                         }));
     }
 
@@ -319,14 +319,15 @@ public final class RowWriter {
         Cursor cursor = makeRoom(position, cell.length);
         TableRecord.Type type = replaced == null ? TableRecord.Type.INSERT : TableRecord.Type.UPDATE;
         PageChange change = tree.change(type, position.key());
-        Runnable log = replaced == null ? () -> change.log(me.log()) : supersede(view, replaced, Claim.UPDATED, change);
+        Runnable xact =
+                replaced == null ? () -> change.log(me.xact()) : supersede(view, replaced, Claim.UPDATED, change);
         change.edit(cursor.block()).insert(cursor.slot(), cell);
-        log.run();
+        xact.run();
         onRollback(position, Version::disown);
         addedBytes += cell.length;
         if (Version.needsOverflow(position, value)) {
             addedBytes += value.length;
-            Overflow.write(tree, Version.at(new Cursor(tree, position)), value, me.log());
+            Overflow.write(tree, Version.at(new Cursor(tree, position)), value, me.xact());
         }
     }
 
@@ -335,7 +336,7 @@ public final class RowWriter {
         Cursor cursor = new Cursor(tree, position);
         while (!cursor.page().hasRoomFor(cellLength)) {
             if (!Pruner.prune(tree, cursor, me)) {
-                Shape.split(tree, cursor, me.log());
+                Shape.split(tree, cursor, me.xact());
             }
             cursor = new Cursor(tree, position);
         }

@@ -24,7 +24,7 @@ public final class Participant {
     private static final int FIRST_COMMAND = 2;
 
     private final Transactions transactions;
-    private final Supplier<Transaction> log;
+    private final Supplier<Transaction> xact;
     final Supervisor supervisor;
     private final UndoLog undoLog;
     private final Set<Locks.Held> locks = new HashSet<>();
@@ -47,9 +47,10 @@ public final class Participant {
     /** On a standby: why replay could not wait for this transaction. */
     private volatile @Nullable String conflict;
 
-    public Participant(Transactions transactions, Supplier<Transaction> log, WaitQueue wakeUps, Supervisor supervisor) {
+    public Participant(
+            Transactions transactions, Supplier<Transaction> xact, WaitQueue wakeUps, Supervisor supervisor) {
         this.transactions = transactions;
-        this.log = log;
+        this.xact = xact;
         this.wakeUps = wakeUps;
         this.supervisor = supervisor;
         this.undoLog = new UndoLog(supervisor);
@@ -60,13 +61,13 @@ public final class Participant {
     }
 
     /** Call {@link #id} before logging a record of the transaction, so that others know that it runs. */
-    public Transaction log() {
-        return log.get();
+    public Transaction xact() {
+        return xact.get();
     }
 
     public long id() {
         if (id == 0) {
-            id = transactions.begin(log());
+            id = transactions.begin(xact());
             transactions.locks.begin(this, id);
         }
         return id;
@@ -291,7 +292,7 @@ public final class Participant {
     /** The transaction runs, as far as anyone can see, until its commit is as durable as the settings ask, or the wait for standbys fails. */
     public long commit(Settings settings, Consumer<RuntimeException> unconfirmed) {
         try {
-            long commitEndLsn = log().commit(settings);
+            long commitEndLsn = xact().commit(settings);
             try {
                 if (commitEndLsn != 0) {
                     supervisor.awaitStandbys(commitEndLsn);
@@ -306,7 +307,7 @@ public final class Participant {
     }
 
     public void abort() {
-        log().abort();
+        xact().abort();
         changedNames.clear();
         end();
     }

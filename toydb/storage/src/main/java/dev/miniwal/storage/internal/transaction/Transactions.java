@@ -45,8 +45,8 @@ public final class Transactions {
     }
 
     /** The id is taken under the monitor, so that no moment finds it below the next one and yet not running. */
-    synchronized long begin(Transaction log) {
-        long id = log.id();
+    synchronized long begin(Transaction xact) {
+        long id = xact.id();
         now = now.afterBegin(id);
         return id;
     }

@@ -1,9 +1,10 @@
 package dev.miniwal.storage.internal.tree;
 
-import dev.miniwal.host.spi.Host;
+import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.host.spi.Mutex;
 import dev.miniwal.host.spi.WaitQueue;
 import dev.miniwal.wal.EngineStoppedException;
+import dev.miniwal.wal.host.Scheduler;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * transaction, and never with another latch. PostgreSQL latches each page, so that writers of one table overlap.
  */
 public final class Latch {
-    private final Host host;
 
+    private final Fuse fuse;
     /** A writer keeps it, and a reader only passes through, so readers cannot starve a writer. */
     private final Mutex door;
 
@@ -24,10 +25,10 @@ public final class Latch {
     /** Guarded by {@code door}. */
     private boolean closed;
 
-    Latch(Host host) {
-        this.host = host;
-        this.door = host.newMutex();
-        this.noReaders = host.newWaitQueue();
+    Latch(Scheduler scheduler, Fuse fuse) {
+        this.fuse = fuse;
+        this.door = new Mutex(scheduler);
+        this.noReaders = fuse.newWaitQueue();
     }
 
     public <T extends @Nullable Object> T read(Supplier<T> work) {
@@ -86,7 +87,7 @@ public final class Latch {
     }
 
     private void checkOpen() {
-        host.fuse().check();
+        fuse.check();
         if (closed) {
             throw new EngineStoppedException("the engine is closed", null);
         }

@@ -41,25 +41,25 @@ public final class Sequences {
     }
 
     /** Carries on in a tree that replaces this one. If that is rolled back, the values that it used stay used. */
-    public Sequences continueIn(Tree successor, Transaction log) {
+    public Sequences continueIn(Tree successor, Transaction xact) {
         Sequences continued = new Sequences(successor, latest);
         Page meta = tree.latch().read(tree::meta);
         successor.latch().run(() -> {
             for (int slot = 1; slot < meta.count(); slot++) {
-                continued.setCell(meta.intAt(meta.offset(slot)), contentAt(meta, slot), log);
+                continued.setCell(meta.intAt(meta.offset(slot)), contentAt(meta, slot), xact);
             }
         });
         return continued;
     }
 
-    public long next(int sequence, Transaction log) {
+    public long next(int sequence, Transaction xact) {
         return tree.latch().write(() -> {
             Page meta = tree.meta();
             int slot = slotOf(meta, sequence);
             long limit = limitAt(meta, slot < meta.count() ? slot : slotOf(meta, UNUSED));
             long value = latest.getOrDefault(sequence, limit) + 1;
             if (value > limit) {
-                setLimit(sequence, value + VALUES_PER_RECORD - 1, log);
+                setLimit(sequence, value + VALUES_PER_RECORD - 1, xact);
             }
             latest.put(sequence, value);
             return value;
@@ -82,8 +82,8 @@ public final class Sequences {
         });
     }
 
-    public void setOrigin(int sequence, byte[] origin, Transaction log) {
-        tree.latch().run(() -> setCell(originOf(sequence), origin, log));
+    public void setOrigin(int sequence, byte[] origin, Transaction xact) {
+        tree.latch().run(() -> setCell(originOf(sequence), origin, xact));
     }
 
     private static int originOf(int sequence) {
@@ -99,34 +99,34 @@ public final class Sequences {
     }
 
     /** Moves every sequence past all the values that so much lost log can have given out. */
-    public void skip(long lostBytes, Transaction log) {
+    public void skip(long lostBytes, Transaction xact) {
         long values = lostBytes / LEAST_BYTES_PER_VALUE;
         tree.latch().run(() -> {
             Page meta = tree.meta();
             if (slotOf(meta, UNUSED) == meta.count()) {
-                setLimit(UNUSED, 0, log);
+                setLimit(UNUSED, 0, xact);
                 meta = tree.meta();
             }
             for (int slot = 1; slot < meta.count(); slot++) {
                 long limit = limitAt(meta, slot);
                 int number = meta.intAt(meta.offset(slot));
                 if (!isOrigin(number)) {
-                    setLimit(number, limit + Math.min(values, Long.MAX_VALUE - Math.max(0, limit)), log);
+                    setLimit(number, limit + Math.min(values, Long.MAX_VALUE - Math.max(0, limit)), xact);
                 }
             }
         });
     }
 
     /** Takes the limits back, so that a clean stop skips no value. The caller holds the latch. */
-    public void settle(Transaction log) {
-        latest.forEach((sequence, value) -> setLimit(sequence, value, log));
+    public void settle(Transaction xact) {
+        latest.forEach((sequence, value) -> setLimit(sequence, value, xact));
     }
 
-    private void setLimit(int sequence, long limit, Transaction log) {
-        setCell(sequence, Page.buffer(Long.BYTES).putLong(limit).array(), log);
+    private void setLimit(int sequence, long limit, Transaction xact) {
+        setCell(sequence, Page.buffer(Long.BYTES).putLong(limit).array(), xact);
     }
 
-    private void setCell(int sequence, byte[] content, Transaction log) {
+    private void setCell(int sequence, byte[] content, Transaction xact) {
         Page meta = tree.meta();
         int slot = slotOf(meta, sequence);
         // Room is kept for the cell that a salvage adds.
@@ -145,7 +145,7 @@ public final class Sequences {
         } else {
             change.edit(Tree.META).insert(slot, cell);
         }
-        change.log(log);
+        change.log(xact);
     }
 
     /** A sequence that was never used has the slot after the last. */

@@ -21,7 +21,7 @@ public final class Shape {
     private Shape() {}
 
     /** Takes one step towards room in the cursor's leaf: it splits that, or first a page above. Seek again after it. */
-    public static void split(Tree tree, Cursor cursor, Transaction log) {
+    public static void split(Tree tree, Cursor cursor, Transaction xact) {
         boolean appending = cursor.slot() == cursor.page().count() && cursor.nextLeaf() == null;
         Step step = cursor.leaf();
         for (Step parent = step.parent(); parent != null; step = parent, parent = step.parent()) {
@@ -32,7 +32,7 @@ public final class Shape {
                 change.edit(step.block()).remove(slots(firstMoved, step.page().count()));
                 int right = copyToNewPage(tree, change, step.page(), firstMoved);
                 change.edit(parent.block()).insert(parent.slot() + 1, Tree.branchCell(boundary, right));
-                change.log(log);
+                change.log(xact);
                 return;
             }
         }
@@ -40,7 +40,7 @@ public final class Shape {
         PageChange change = tree.change(TableRecord.Type.NEW_ROOT);
         int child = copyToNewPage(tree, change, step.page(), 0);
         change.edit(Tree.ROOT).format(Page.Kind.BRANCH).insert(0, Tree.branchCell(Position.START, child));
-        change.log(log);
+        change.log(xact);
     }
 
     private static int splitPoint(Page page, double leftShare) {
@@ -69,13 +69,13 @@ public final class Shape {
     }
 
     /** Removes entries from the cursor's leaf. If they are all that it has, the leaf goes too. */
-    public static void remove(Tree tree, Cursor cursor, BitSet slots, Transaction log) {
+    public static void remove(Tree tree, Cursor cursor, BitSet slots, Transaction xact) {
         Step top = cursor.leaf();
         Step parent = top.parent();
         if (parent == null || slots.cardinality() < top.page().count()) {
             PageChange change = tree.change(TableRecord.Type.PRUNE);
             change.edit(top.block()).remove(slots);
-            change.log(log);
+            change.log(xact);
             return;
         }
         PageChange change = tree.change(TableRecord.Type.FREE);
@@ -91,7 +91,7 @@ public final class Shape {
             change.edit(parent.block()).remove(slots(parent.slot(), parent.slot() + 1));
         }
         tree.free(change, top.block(), cursor.block());
-        change.log(log);
+        change.log(xact);
     }
 
     private static BitSet slots(int from, int to) {

@@ -34,7 +34,7 @@ public final class Tree {
         this.store = store;
         this.file = store.file(relation);
         this.name = name;
-        this.latch = new Latch(store.host());
+        this.latch = new Latch(store.host().scheduler(), store.host().fuse());
     }
 
     public PageFile file() {
@@ -100,24 +100,24 @@ public final class Tree {
     }
 
     /** Makes a meta page for a file that has lost its own. */
-    public void replaceMeta(Transaction log) {
+    public void replaceMeta(Transaction xact) {
         PageChange change = change(TableRecord.Type.FREE);
         change.edit(META).format(Page.Kind.META).insert(0, blockCountCell(file.blocksOnDisk()));
-        change.log(log);
+        change.log(xact);
     }
 
     /** Empties the tree and frees every block, with no trust in anything but the meta page. The sequences stay. */
-    public void clear(Transaction log) {
+    public void clear(Transaction xact) {
         int blocks = extent();
         PageChange root = change(TableRecord.Type.FREE);
         root.edit(META).link(0).patch(0, 0, blockCountCell(ROOT + 1));
         root.edit(ROOT).format(Page.Kind.LEAF);
-        root.log(log);
+        root.log(xact);
         for (int block = ROOT + 1; block < blocks; block++) {
             PageChange change = change(TableRecord.Type.FREE);
             change.edit(block).format(Page.Kind.FREE).link(meta().link());
             change.edit(META).link(block).patch(0, 0, blockCountCell(block + 1));
-            change.log(log);
+            change.log(xact);
         }
     }
 

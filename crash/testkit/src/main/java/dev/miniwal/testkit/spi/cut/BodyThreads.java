@@ -13,7 +13,7 @@ import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 
 /** The threads of the program under test: those that are in its code, and were not before it began. */
-final class Crew {
+final class BodyThreads {
     static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     /** A thread that has not come to rest by then is polling or computing, and may never. */
@@ -26,7 +26,7 @@ final class Crew {
     private final Set<Long> strangers = ConcurrentHashMap.newKeySet();
 
     /** The calling thread leads it. */
-    Crew(UserCode code) {
+    BodyThreads(UserCode code) {
         this.code = code;
         look().forEach(thread -> strangers.add(thread.getThreadId()));
         join();
@@ -53,7 +53,7 @@ final class Crew {
             int waiting = waitingClients.getAsInt();
             List<ThreadInfo> crew = look();
             boolean atRest = crew.stream().allMatch(thread -> thread.getThreadId() == self || isAtRest(thread))
-                    && crew.stream().filter(Crew::isInDriver).count() <= waiting;
+                    && crew.stream().filter(BodyThreads::isInDriver).count() <= waiting;
             // A thread that has just been woken still looks asleep, so it takes two looks if there are several.
             if ((atRest && (wasAtRest || crew.size() <= 1)) || System.nanoTime() - deadline > 0) {
                 return crew;
@@ -65,7 +65,8 @@ final class Crew {
 
     /** The stack of the thread that has just sent a statement, unless it could be any of several. */
     Optional<StackTraceElement[]> sender() {
-        List<ThreadInfo> clients = look().stream().filter(Crew::isInDriver).toList();
+        List<ThreadInfo> clients =
+                look().stream().filter(BodyThreads::isInDriver).toList();
         return clients.size() == 1 ? Optional.of(clients.get(0).getStackTrace()) : Optional.empty();
     }
 

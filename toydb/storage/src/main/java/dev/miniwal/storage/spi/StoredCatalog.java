@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * CREATE, TRUNCATE and DROP transactional. Each call is a statement of its own, and sees the latest commits.
  *
  */
-final class Catalog {
+final class StoredCatalog {
     private final Relations relations;
     private final Participant me;
     final OpenTable rows;
 
-    Catalog(Relations relations, Participant me) {
+    StoredCatalog(Relations relations, Participant me) {
         this.relations = relations;
         this.me = me;
         this.rows = new OpenTable(relations.catalog(), me);

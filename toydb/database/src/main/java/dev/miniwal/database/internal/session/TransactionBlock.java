@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>One begins with any statement. It ends with that statement, unless something holds it open: a block, from {@code
  * BEGIN} to its end; an implicit transaction, until the client ends that; or a query whose rows are not all read.
  */
-final class Transactions {
+final class TransactionBlock {
     /** A savepoint, with all that going back to it restores. */
     private record Point(
             String name,
@@ -52,7 +52,7 @@ final class Transactions {
     private boolean hasQueried;
     private @Nullable Instant startedAt;
 
-    Transactions(Backend backend, SessionSettings settings) {
+    TransactionBlock(Backend backend, SessionSettings settings) {
         this.backend = backend;
         this.storage = backend.storage();
         this.settings = settings;

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The values that a scenario has kept from its queries, such as an LSN or the text of a backup label. */
-public final class Memory {
+public final class Remembered {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\{(\\w+)}");
 
     private final Map<String, String> values = new HashMap<>();

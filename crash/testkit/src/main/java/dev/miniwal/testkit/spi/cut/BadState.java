@@ -9,4 +9,4 @@ import java.util.List;
  * @param when such as {@code at #7, sync /log}
  * @param cause a few lines on each loss, or none if a kill would have done the same
  */
-public record Finding(String when, CrashState state, Throwable failure, List<String> cause) {}
+public record BadState(String when, CrashState state, Throwable failure, List<String> cause) {}

@@ -10,19 +10,19 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A program that is held where its power was cut. It is good only until the examiner that was given it returns. */
-public final class Moment {
+public final class CutPoint {
     /** A cut at an operation has two sides, and the program has not run between them. */
     record Side(String words, CrashStates states, List<Operation> trace) {}
 
     final int place;
     final List<Side> sides;
-    final Story story;
+    final Narrative story;
     final Watch watch;
     private final List<String> lines;
     private final Switchboard.Hold hold;
     private final AtomicInteger trespasses = new AtomicInteger();
 
-    Moment(int place, List<Side> sides, Story story, List<String> threads, Watch watch, Switchboard.Hold hold) {
+    CutPoint(int place, List<Side> sides, Narrative story, List<String> threads, Watch watch, Switchboard.Hold hold) {
         this.place = place;
         this.sides = sides;
         this.story = story;

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 
 /** What a program has done, as far as a failure needs it told: its latest statements and effects, and who wrote what. */
-final class Story {
+final class Narrative {
     private static final int MOST_TOLD = 5;
     private static final int LONGEST_SQL = 160;
 
@@ -19,7 +19,7 @@ final class Story {
     private final Deque<Supplier<String>> latest = new ArrayDeque<>();
     private final Map<Long, Throwable> callers = new HashMap<>();
 
-    Story(UserCode code) {
+    Narrative(UserCode code) {
         this.code = code;
     }
 
