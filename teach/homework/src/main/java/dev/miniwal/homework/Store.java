@@ -22,7 +22,7 @@ public interface Store extends Closeable {
     /** From stage 7, no file of the log is longer than this. */
     int SEGMENT_BYTES = 8192;
 
-    /** The key's latest value, or null if it has none. */
+    /** The key's latest value, or null if it has none. For a key beyond the limits, it may give null or throw. */
     @Nullable
     String get(int key) throws IOException;
 

@@ -92,7 +92,7 @@ record History(List<Commit> commits, Set<Integer> owed, List<Commit> dropped) {
                         : ". A later commit survived, so this one must too.");
     }
 
-    private static String quote(@Nullable String value) {
+    static String quote(@Nullable String value) {
         return value == null
                 ? "null"
                 : '"'

@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 /** One life of a store: it is opened, checked against the history, and given work. */
 final class Life implements AutoCloseable {
     static final String DIRECTORY = "/store";
-    private static final int SHORTEST_VALUE = 16;
+    static final int SHORTEST_VALUE = 16;
 
     private final Student student;
     private final Tape tape;
@@ -44,6 +44,10 @@ final class Life implements AutoCloseable {
             }
             return found;
         });
+    }
+
+    Map<Integer, String> readAll() {
+        return readAll(student, store);
     }
 
     Tape tape() {
@@ -81,6 +85,15 @@ final class Life implements AutoCloseable {
     void commitAsync(Map<Integer, Integer> lengths) {
         Commit commit = begin(0, lengths);
         student.run("commitAsync", () -> store.commitAsync(new TreeMap<>(commit.changes())));
+    }
+
+    /** Leaves the commit out of the history, which cannot judge clients that share keys. */
+    void commitUnjudged(Map<Integer, String> changes, boolean synchronous) {
+        if (synchronous) {
+            student.run("commit", () -> store.commit(changes));
+        } else {
+            student.run("commitAsync", () -> store.commitAsync(changes));
+        }
     }
 
     /** A commit whose last change is beyond the limits must be refused, and leave no trace. */

@@ -28,6 +28,7 @@ final class PowerCuts {
     private static final int TELLING_STATES = 12;
     private static final int RANDOM_STATES = 3;
     private static final int TELLING_STATES_OF_SECOND_CUT = 5;
+    private static final int TELLING_STATES_OF_A_TAIL = 24;
     private static final int SECOND_LIVES_OF_A_KIND = 2;
 
     /** A crash that a store got over. With no state, it was a kill. */
@@ -61,6 +62,35 @@ final class PowerCuts {
             return new Life(student, new Tape(tape.disk().fork(), student, tape.history(), toBeCut), random.split());
         } catch (Flaw flaw) {
             throw flaw.after("The store was killed between two calls, which loses no write, and opened again.");
+        }
+    }
+
+    /** What the store holds if it is killed now, and opened again. */
+    Map<Integer, String> readAfterKill(Life life) {
+        return read(life.tape().disk().fork());
+    }
+
+    /** Cuts once, after all that the store has done so far. */
+    void now(Life life) {
+        List<Still> stills = life.tape().stills();
+        cut(life.tape(), stills.get(stills.size() - 1), TELLING_STATES, RANDOM_STATES, (state, lost) -> {});
+    }
+
+    /** Gives a second life to every store that a kill can leave. */
+    void afterEachKill(Life life, Consumer<Life> secondLife) {
+        life.tape().stills().forEach(still -> liveAgain(life.tape(), new Survivor(still, null), secondLife));
+    }
+
+    /** Gives a second life to each store that lost one operation and several commits, whose records may lie there still. */
+    void afterEachHole(Life life, Consumer<Life> secondLife) {
+        for (Still still : life.tape().stills()) {
+            List<Survivor> survivors = new ArrayList<>();
+            cut(life.tape(), still, TELLING_STATES_OF_A_TAIL, 0, (state, lost) -> {
+                if (lost > 1 && state.losses().size() == 1) {
+                    survivors.add(new Survivor(still, state));
+                }
+            });
+            survivors.forEach(survivor -> liveAgain(life.tape(), survivor, secondLife));
         }
     }
 
@@ -146,10 +176,14 @@ final class PowerCuts {
     }
 
     private History recover(CrashState state, History history) {
-        Store store = student.open(state.disk().root().resolve(Life.DIRECTORY));
+        return history.judge(read(state.disk()), true);
+    }
+
+    private Map<Integer, String> read(SimDisk disk) {
+        Store store = student.open(disk.root().resolve(Life.DIRECTORY));
         Map<Integer, String> found = Life.readAll(student, store);
         student.run("close", store::close);
-        return history.judge(found, true);
+        return found;
     }
 
     private Optional<Flaw> flawOf(CrashState state, History history) {

@@ -9,9 +9,11 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 
-/** Holds a store's syncs for as long as other threads can get on, so that a rare meeting of threads happens every time. */
+/** Holds a store's operations for as long as other threads can get on, so that a rare meeting of threads happens every time. */
 final class SlowSyncs {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(1);
     private static final CostModel ONLY_SYNCS =
@@ -33,6 +35,45 @@ final class SlowSyncs {
             threads.forEach(Thread::start);
             results.forEach(SlowSyncs::await);
         });
+    }
+
+    /** Runs each task on a thread of its own. Each operation gives way, so that threads queue for the store's locks. */
+    static void jostle(Life life, List<Runnable> tasks) {
+        List<FutureTask<Boolean>> results =
+                tasks.stream().map(task -> new FutureTask<>(task, true)).toList();
+        SimDisk disk = life.tape().disk();
+        disk.beforeEachOperation(nanos -> LockSupport.parkNanos(1));
+        results.forEach(result -> thread(result).start());
+        results.forEach(SlowSyncs::await);
+        disk.beforeEachOperation(nanos -> {});
+    }
+
+    /**
+     * Holds some work at one of its steps, until another thread has finished or is waiting. The steps, from 0, are its
+     * operations on the disk and its calls of the hook that it is given.
+     *
+     * @return whether the work had so many steps; if not, the other thread never ran
+     */
+    static boolean overtake(Life life, int step, Consumer<Runnable> work, Runnable other) {
+        FutureTask<Boolean> result = new FutureTask<>(other, true);
+        AtomicInteger steps = new AtomicInteger();
+        Runnable hook = () -> {
+            if (steps.getAndIncrement() == step) {
+                Thread thread = thread(result);
+                thread.start();
+                awaitRest(List.of(thread));
+            }
+        };
+        SimDisk disk = life.tape().disk();
+        disk.beforeEachOperation(nanos -> hook.run());
+        work.accept(hook);
+        disk.beforeEachOperation(nanos -> {});
+        // A thread of the store's own may be in the hook still, and must not start the other one now.
+        boolean held = steps.getAndSet(step + 1) > step;
+        if (held) {
+            await(result);
+        }
+        return held;
     }
 
     /** Takes a checkpoint. During its first sync after it has renamed a file of the log, another thread does some work. */

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 final class Workloads {
     private static final int KB = 1024;
     private static final int CLIENTS = 8;
+    private static final int MOST_STEPS = 64;
 
     private final PowerCuts cuts;
 
@@ -92,6 +93,7 @@ final class Workloads {
                             .count(),
                     "100 asynchronous commits took %d syncs");
         }
+        new SharedKeys(cuts).check();
     }
 
     void pages() {
@@ -121,6 +123,7 @@ final class Workloads {
                         "The store was killed with every page written. After recovery, writePages wrote %d bytes again");
             }
         }
+        new SharedKeys(cuts).check();
     }
 
     private static void requireOutside(Set<String> log, Life life) {
@@ -164,6 +167,26 @@ final class Workloads {
                         "Two commits after a checkpoint, recovery and a get of each key read %d bytes");
             }
         }
+        commitsBesideCheckpoints();
+    }
+
+    /** Holds a checkpoint at each of its operations in turn, while a commit changes a dirty page and a clean one. */
+    private void commitsBesideCheckpoints() {
+        boolean held = true;
+        for (int step = 0; held && step < MOST_STEPS; step++) {
+            try (Life life = cuts.newStore(true)) {
+                life.commit(keys(0, 6));
+                held = SlowSyncs.overtake(
+                        life,
+                        step,
+                        hook -> life.checkpoint(),
+                        () -> life.commit(Map.of(1, Store.LONGEST_VALUE, 200, Store.LONGEST_VALUE)));
+                life.verify();
+                cuts.now(life);
+            } catch (Flaw flaw) {
+                throw held ? flaw.after("Commit 2 ran on another thread, in the middle of a checkpoint.") : flaw;
+            }
+        }
     }
 
     void recycling() {
@@ -198,6 +221,35 @@ final class Workloads {
                             "Commits write to " + file + ", which has %d bytes"));
         }
         oldRecordsStayDead();
+        // A record that is torn in its second segment leaves whole ones there, beyond the segment where the log ends.
+        cuts.afterEachHole(
+                run(life -> repeat(7, i -> life.commitAsync(keys(i * Store.MOST_CHANGES, Store.MOST_CHANGES)))),
+                life -> retry(life, 1));
+        cuts.afterEachKill(run(Workloads::fillOneSegment), life -> life.commit(keys(200, 1)));
+    }
+
+    /** Learns from two commits how long their records are, and sizes a third to end at a segment's last byte. */
+    private static void fillOneSegment(Life life) {
+        int characters = 78 * Store.MOST_CHANGES;
+        long firstEnd = Costs.only(life.cost(() -> life.commit(spread(0, characters))), Operation.Kind.WRITE)
+                .mapToLong(write -> write.offset() + write.length())
+                .reduce(0, (earlier, later) -> later);
+        long record = Costs.bytesWritten(life.cost(() -> life.commit(spread(Store.MOST_CHANGES, characters))));
+        long room = Store.SEGMENT_BYTES - firstEnd - record;
+        life.commit(spread(2 * Store.MOST_CHANGES, (int) (room - (record - characters))));
+    }
+
+    /** The most keys, whose values have so many characters in all, or as near to that as they can. */
+    private static Map<Integer, Integer> spread(int first, int characters) {
+        Map<Integer, Integer> lengths = new TreeMap<>();
+        repeat(
+                Store.MOST_CHANGES,
+                i -> lengths.put(
+                        first + i,
+                        Math.max(
+                                Life.SHORTEST_VALUE,
+                                Math.min(Store.LONGEST_VALUE, (characters + i) / Store.MOST_CHANGES))));
+        return lengths;
     }
 
     /** One of these sizes is likely to make records of 256 bytes, so that new ones end where old ones begin. */
