@@ -36,6 +36,7 @@ final class Generator implements Streaming.Troubles {
                     "wal_writer_delay 200ms 200ms 5ms",
                     "wal_writer_flush_after 1MB 1MB 0",
                     "commit_delay 0 0 1000",
+                    "wal_compression off off off lz4",
                     "wal_keep_size 0 0 0 2MB",
                     "wal_buffers -1 32kB 64kB 256kB 256kB",
                     "shared_buffers 128MB 128kB 128kB 1MB",
@@ -48,6 +49,7 @@ final class Generator implements Streaming.Troubles {
     private final Dice dice;
     private final Workload workload;
     private final Shipping shipping;
+    private final Scratchpad scratchpad;
     private final boolean streams;
     private final Map<String, String> settings = new LinkedHashMap<>();
     private int pagesToFill;
@@ -61,6 +63,7 @@ final class Generator implements Streaming.Troubles {
         this.trial = trial;
         this.dice = dice;
         this.workload = new Workload(trial, dice);
+        this.scratchpad = new Scratchpad(trial);
         this.shipping = new Shipping(trial, dice, !streams);
     }
 
@@ -112,6 +115,9 @@ final class Generator implements Streaming.Troubles {
         }
         shipping.begin(workload, settings);
         boolean decays = dice.oneIn(2) && !streams;
+        if (!decays && !streams && dice.oneIn(3)) {
+            scratchpad.create(workload);
+        }
         boolean checkpointed = false;
         for (int lives = streams ? 1 : dice.between(6, 16); lives > 0 && !trial.isOver(); lives--) {
             if (lives == LIVES_AFTER_PROMOTION && shipping.hasStandby()) {
@@ -140,6 +146,7 @@ final class Generator implements Streaming.Troubles {
             startAmidFaults("recover");
             trial.play(new LedgerSteps.Check());
             shipping.check();
+            scratchpad.check();
             trial.count(STATES);
             checkpointed = true;
         }
@@ -264,6 +271,7 @@ final class Generator implements Streaming.Troubles {
         if (trial.isUp()) {
             trial.play(new ServerSteps.Stop());
             trial.count("shutdown");
+            scratchpad.stopped();
         }
     }
 

@@ -57,13 +57,6 @@ class ExplorerTest {
     }
 
     @Test
-    void withCompressedImagesTheContractHolds() {
-        assertThat(explore(11, 2, 100L * EFFORT, Map.of("wal_compression", "lz4"))
-                        .finding())
-                .isEmpty();
-    }
-
-    @Test
     void aSeedGivesTheSameRunsOnAnyNumberOfThreads() {
         assertThat(explore(3, 1, 30, Map.of())).isEqualTo(explore(3, 3, 30, Map.of()));
     }

@@ -319,10 +319,10 @@ public final class RowWriter {
         Cursor cursor = makeRoom(position, cell.length);
         TableRecord.Type type = replaced == null ? TableRecord.Type.INSERT : TableRecord.Type.UPDATE;
         PageChange change = tree.change(type, position.key());
-        Runnable xact =
+        Runnable logChange =
                 replaced == null ? () -> change.log(me.xact()) : supersede(view, replaced, Claim.UPDATED, change);
         change.edit(cursor.block()).insert(cursor.slot(), cell);
-        xact.run();
+        logChange.run();
         onRollback(position, Version::disown);
         addedBytes += cell.length;
         if (Version.needsOverflow(position, value)) {
