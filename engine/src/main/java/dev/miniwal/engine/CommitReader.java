@@ -2,8 +2,10 @@ package dev.miniwal.engine;
 
 import dev.miniwal.archive.spi.slot.Slot;
 import dev.miniwal.archive.spi.slot.SlotTable;
+import dev.miniwal.checkpointer.SlotException;
 import dev.miniwal.engine.internal.machine.StateMachine;
 import dev.miniwal.engine.state.Change;
+import dev.miniwal.wal.EngineStoppedException;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.host.Scheduler;
 import dev.miniwal.wal.spi.commit.TransactionIds;

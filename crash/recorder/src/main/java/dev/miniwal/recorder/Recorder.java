@@ -1,6 +1,8 @@
 package dev.miniwal.recorder;
 
+import dev.miniwal.recorder.model.RecordingException;
 import dev.miniwal.recorder.spi.Recordings;
+import dev.miniwal.simdisk.model.When;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;

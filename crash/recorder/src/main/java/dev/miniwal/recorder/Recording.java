@@ -2,6 +2,7 @@ package dev.miniwal.recorder;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.miniwal.recorder.model.RecordingException;
 import dev.miniwal.recorder.spi.Check;
 import dev.miniwal.recorder.spi.Plan;
 import dev.miniwal.recorder.spi.Recordings;
