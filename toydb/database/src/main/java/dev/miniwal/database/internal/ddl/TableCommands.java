@@ -176,10 +176,12 @@ final class TableCommands {
         for (int oid : all) {
             definer.writer.replaceFiles(catalog.table(oid), truncate.restartIdentity());
             for (Sequence owned : catalog.sequencesOf(catalog.table(oid))) {
-                if (truncate.restartIdentity()
-                        && !owned.inTable()
+                // A sequence that a salvage quarantined goes on in a new file, past all that it can have given out.
+                if (!owned.inTable()
+                        && (truncate.restartIdentity()
+                                || catalog.open(owned.oid()).isQuarantined())
                         && definer.exclusive(owned.oid()) instanceof Sequence sequence) {
-                    definer.writer.replaceFiles(sequence, true);
+                    definer.writer.replaceFiles(sequence, truncate.restartIdentity());
                 }
             }
         }
