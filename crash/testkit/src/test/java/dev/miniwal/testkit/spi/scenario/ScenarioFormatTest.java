@@ -53,6 +53,16 @@ class ScenarioFormatTest {
                 kill
                 kill after the 22nd change
                 cut power
+                use machine east
+                clone main
+                cut link to main
+                delay link to main by 50ms
+                heal link to main
+                catch up with main
+                check standby east
+                bob audits the ledger &
+                show log with "lost"
+                put bytes 00ff at ${place} of data/${file}
                 cut power before the next sync of pg_wal/*, keeping nothing
                 cut power, keeping half
                 fail every write of **.tmp
@@ -87,7 +97,7 @@ class ScenarioFormatTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '~', quoteCharacter = '`', textBlock = """
-            cut the power ~ t:2:9: expected "power", found "the"
+            cut the power ~ t:2:9: expected "power" or "link to", found "the"
             cut power, keeping some ~ t:2:24: expected "nothing", "half" or "everything", found "some"
             kill now ~ t:2:10: expected the end of the line, found "now"
             wait 5 ~ t:2:10: expected a time such as 200ms, up to 1d, found "5"
