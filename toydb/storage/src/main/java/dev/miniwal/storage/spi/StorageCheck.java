@@ -23,6 +23,8 @@ import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Environment;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /**
  * Checks a directory's log, pages and trees, and changes nothing. An engine may be running, or have crashed.
@@ -73,6 +76,9 @@ public final class StorageCheck {
     private final Set<Integer> changing = new HashSet<>();
     private final Set<Block> beyondRepair = new HashSet<>();
     private final Set<Integer> toBeEmptied = new HashSet<>();
+    /** The files whose length only the log can tell, as their meta pages are unreadable, each with the blocks accounted for. */
+    private final Map<Integer, BitSet> unmeasured = new HashMap<>();
+
     private long pages;
 
     private StorageCheck(Path root) {
@@ -188,6 +194,9 @@ public final class StorageCheck {
             return;
         }
         pages += file.blocksOnDisk();
+        if (!tree.hasMeta()) {
+            unmeasured.computeIfAbsent(file.relation(), none -> new BitSet()).set(0, file.blocksOnDisk());
+        }
         for (int number = 0, blocks = Math.max(1, tree.extent()); number < blocks; number++) {
             Block block = new Block(file.relation(), number);
             attempt(block, () -> file.read(block.number));
@@ -203,6 +212,28 @@ public final class StorageCheck {
         }
     }
 
+    /** An image of the meta page says how many blocks there must be. Each must be on disk, or else come from the log. */
+    private void measure(int relation, LogRecord record) {
+        BitSet accountedFor = requireNonNull(unmeasured.get(relation));
+        record.blocks().stream()
+                .filter(PageStore::rebuilds)
+                .forEach(rebuilt -> accountedFor.set((int) rebuilt.blockNumber()));
+        record.blocks().stream()
+                .filter(reference -> reference.blockNumber() == 0 && reference.hasImage())
+                .forEach(meta -> {
+                    IntStream.range(0, Tree.blockCountIn(meta))
+                            .filter(number -> !accountedFor.get(number))
+                            .forEach(number -> faults.putIfAbsent(
+                                    new Block(relation, number),
+                                    requireNonNull(relations
+                                            .store()
+                                            .file(relation)
+                                            .damaged(number, "the file is too short")
+                                            .getMessage())));
+                    unmeasured.remove(relation);
+                });
+    }
+
     private void excuse(LogRecord record) {
         TableRecord.of(record).ifPresent(meaning -> {
             int relation = meaning.relation();
@@ -212,6 +243,9 @@ public final class StorageCheck {
                 faults.keySet().removeIf(block -> block.relation == relation);
             } else if (meaning.type() == TableRecord.Type.CREATE) {
                 faults.remove(new Block(relation, MISSING));
+            }
+            if (unmeasured.containsKey(relation)) {
+                measure(relation, record);
             }
             for (BlockReference reference : record.blocks()) {
                 Block block = new Block(relation, (int) reference.blockNumber());

@@ -49,8 +49,8 @@ final class Streaming {
                 case 3, 4 -> standbyDies();
                 default -> linkFalters();
             }
-            trial.play(new LedgerSteps.Check());
             trial.play("check standby east");
+            trial.play(new LedgerSteps.Check());
             countState();
         }
         failOver();

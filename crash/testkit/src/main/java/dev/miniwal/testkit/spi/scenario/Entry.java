@@ -1,6 +1,8 @@
 package dev.miniwal.testkit.spi.scenario;
 
 import dev.miniwal.testkit.spi.step.CheckArchive;
+import dev.miniwal.testkit.spi.step.CheckDamage;
+import dev.miniwal.testkit.spi.step.DamageSteps;
 import dev.miniwal.testkit.spi.step.LedgerSteps;
 import dev.miniwal.testkit.spi.step.StandbySteps;
 import dev.miniwal.testkit.spi.step.Step;
@@ -20,6 +22,8 @@ public record Entry(String prose, int line, int lastLine, Step step, List<String
         return !expected.isEmpty()
                 || step instanceof LedgerSteps.Check
                 || step instanceof CheckArchive
+                || step instanceof CheckDamage
+                || step instanceof DamageSteps.CheckSalvage
                 || step instanceof StandbySteps.Check;
     }
 }

@@ -55,12 +55,20 @@ public final class StandbySteps {
             throw Failure.mistake(standby.host() + " is no standby");
         }
         String saidBefore = standby.lastWords();
-        BooleanSupplier hasGivenUp = () ->
-                standby.lastWords().contains("diverged") && !standby.lastWords().equals(saidBefore);
+        BooleanSupplier hasGivenUp = () -> standby.lastWords().matches(".*(diverged|already been removed).*")
+                && !standby.lastWords().equals(saidBefore);
         BooleanSupplier isThere = () -> follower.replayLsn().orElseThrow().compareTo(goal) >= 0;
         stage.world()
                 .await(() -> isThere.getAsBoolean() || !follower.isRunning() || hasGivenUp.getAsBoolean(), PATIENCE);
         return isThere.getAsBoolean();
+    }
+
+    private static void requireFollowing(Stage stage, Server standby, Server primary) {
+        if (!catchesUp(stage, standby, primary)) {
+            throw new Failure(
+                    Failure.Kind.BROKEN,
+                    "the standby " + standby.host() + " cannot follow its primary" + lastWords(standby));
+        }
     }
 
     private static String lastWords(Server standby) {
@@ -153,16 +161,15 @@ public final class StandbySteps {
         public List<String> perform(Stage stage) {
             Server primary = stage.server();
             Server standby = stage.server(host);
+            // A commit may be waiting for it.
+            requireFollowing(stage, standby, primary);
             primary.requireIdle();
             primary.run(connection -> {
                 Engine engine = primary.database().engine();
                 engine.flush(engine.insertLsn());
                 return List.of();
             });
-            if (!catchesUp(stage, standby, primary)) {
-                throw new Failure(
-                        Failure.Kind.BROKEN, "the standby " + host + " cannot follow its primary" + lastWords(standby));
-            }
+            requireFollowing(stage, standby, primary);
             standby.requireIdle();
             return standby.run(connection -> {
                 Ledger.check(connection, stage.model()).ifPresent(violation -> {

@@ -7,6 +7,7 @@ import dev.miniwal.storage.internal.page.PageFile;
 import dev.miniwal.storage.internal.page.PageStore;
 import dev.miniwal.storage.internal.page.TableRecord;
 import dev.miniwal.storage.spi.error.DamagedPageException;
+import dev.miniwal.wal.BlockReference;
 import java.util.Optional;
 
 /**
@@ -135,6 +136,13 @@ public final class Tree {
 
     public int blockCount() {
         Page meta = meta();
+        return meta.intAt(meta.offset(0));
+    }
+
+    /** What the image of a meta page says. */
+    public static int blockCountIn(BlockReference image) {
+        Page meta = new Page();
+        image.restoreImage(meta.bytes());
         return meta.intAt(meta.offset(0));
     }
 
