@@ -16,6 +16,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
@@ -39,6 +40,11 @@ abstract class LabInBrowser {
 
     /** Starts a browser that downloads into a directory. */
     abstract Driver driver(Path downloads) throws IOException;
+
+    /** Whether to run the tests of the page's own logic too, which is the same in every browser. */
+    boolean isThorough() {
+        return true;
+    }
 
     private void startLab(int port) throws IOException {
         lab = Miniwal.jar("lab", "-p", port).start();
@@ -136,6 +142,7 @@ abstract class LabInBrowser {
     }
 
     @Test
+    @EnabledIf("isThorough")
     void thePlaygroundsButtonsLoseACommitPastTheFrontier() {
         browser.open(url + "#playground");
         awaitRest();
@@ -246,6 +253,7 @@ abstract class LabInBrowser {
     }
 
     @Test
+    @EnabledIf("isThorough")
     void theAddressHoldsTheStepAndTheRemoteAlwaysGoesOn() {
         openAt("lesson-4/3");
         assertAt("step 3 of");
@@ -274,6 +282,7 @@ abstract class LabInBrowser {
     }
 
     @Test
+    @EnabledIf("isThorough")
     void noStepIsLostUnasked() throws IOException {
         openAt("playground");
         browser.doubleClick("Commit");
@@ -315,6 +324,7 @@ abstract class LabInBrowser {
     }
 
     @Test
+    @EnabledIf("isThorough")
     void aFindingEndsWhereTheTerminalEndsIt() throws IOException {
         browser.open(url);
         browser.awaitText("#lessons", "frontier");
@@ -361,6 +371,7 @@ miniwal scenario 1
     }
 
     @Test
+    @EnabledIf("isThorough")
     void aLessonBringsItsTabForward() {
         glanceAt("lesson-10/10");
         assertThat(browser.text(".chart .stalled")).contains("ms");
@@ -371,6 +382,7 @@ miniwal scenario 1
     }
 
     @Test
+    @EnabledIf("isThorough")
     void aLostServerIsShownAndTheTabCarriesOnWithTheNext() throws IOException {
         browser.open(url + "#playground");
         awaitRest();

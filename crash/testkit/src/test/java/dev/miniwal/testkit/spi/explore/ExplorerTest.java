@@ -11,6 +11,7 @@ import dev.miniwal.wal.Safeguard;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -28,9 +29,12 @@ class ExplorerTest {
     }
 
     private static Finding findWithout(Safeguard safeguard) {
-        return explore(1, 2, 5000, Map.of("disable_safeguards", safeguard.toString()))
-                .finding()
-                .orElseThrow();
+        Map<String, String> settings = new HashMap<>(Map.of("disable_safeguards", safeguard.toString()));
+        if (safeguard == Safeguard.SEND_ONLY_FLUSHED || safeguard == Safeguard.SYNC_BEFORE_REPLY) {
+            // Only to save time: then every run has a standby.
+            settings.put("hot_standby", "on");
+        }
+        return explore(1, 2, 5000, settings).finding().orElseThrow();
     }
 
     @Test
