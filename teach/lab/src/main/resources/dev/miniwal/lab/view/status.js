@@ -48,10 +48,11 @@ export const occasionOf = (frame) =>
 
 export function stakeOf(frame) {
     if (!frame) return null;
-  if (frame.machines.length > 0 && frame.engine.state === "replaying" && !frame.commits.refusal) {
-    return el("span.stake", "A standby makes no commits of its own.");
+    const { refusal, faults, broken, lost, latest } = frame.commits;
+  if (frame.machines.length > 0 && latest.length + faults.length === 0 && !refusal) {
+    return el("span.stake", "This machine has made no commit of its own.");
   }
-  const { refusal, faults, broken, lost } = frame.commits;
+
   const would = `${occasionOf(frame)} would`;
   if (refusal) {
     return el("b.stake.bad", `${would} ${isUp(frame) ? "leave a database that cannot start" : "fail"}.`);

@@ -7,7 +7,6 @@ import dev.miniwal.database.sql.Connection;
 import dev.miniwal.lab.internal.fate.Commit;
 import dev.miniwal.lab.internal.fate.Fates;
 import dev.miniwal.lab.internal.fate.Progress;
-import dev.miniwal.lab.internal.view.EngineView;
 import dev.miniwal.lab.internal.view.EngineView.State;
 import dev.miniwal.lab.internal.view.Frame;
 import dev.miniwal.lab.internal.view.MachineView;
@@ -92,8 +91,9 @@ class TruthTest {
             assertThat(claim.refusal() == null)
                     .as("%s starts: %s", place, claim)
                     .isEqualTo(rows.isPresent());
-            boolean isStandby = !frames.get(step).machines().isEmpty()
-                    && frames.get(step).engine().state() == EngineView.State.REPLAYING;
+            // Of a standby's rows the page claims nothing.
+            boolean isStandby =
+                    !frames.get(step).machines().isEmpty() && claim.latest().isEmpty();
             if (rows.isPresent() && seen.get(step).isPresent() && !isStandby) {
                 boolean claimsLoss = claim.latest().stream()
                         .anyMatch(fate -> fate.end() != Fates.End.KEPT && fate.told() != Commit.Told.NOTHING);
