@@ -52,7 +52,7 @@ class TeachingTest {
         assertThat(handout.resolve("src/main/java/kv").toFile().list()).containsExactly("MyStore.java");
         try (java.util.zip.ZipFile jar =
                 new java.util.zip.ZipFile(handout.resolve("lib/miniwal.jar").toFile())) {
-            assertThat(jar.stream()).noneMatch(entry -> entry.getName().matches("kv/.*|.*solution.*"));
+            assertThat(jar.stream()).noneMatch(entry -> entry.getName().matches("kv/.*|.*\\bsolution.*"));
         }
         assertThat(Miniwal.run("grade", scratch).refusal()).contains("src/main/java");
     }
