@@ -127,6 +127,11 @@ public final class Server {
         return archive;
     }
 
+    /** Whether a fault that the scenario set has struck its machine since it started. */
+    public boolean hasMetAFault() {
+        return mishaps.struckAfter(startedAtOperation);
+    }
+
     public boolean isRunning() {
         return database != null && database.engine().isRunning();
     }

@@ -6,12 +6,14 @@ import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.SqlException;
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.settings.Unit;
+import dev.miniwal.engine.spi.standby.ReplayControl;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.testkit.internal.contract.Ledger;
 import dev.miniwal.testkit.spi.stage.Failure;
 import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
 import dev.miniwal.wal.Lsn;
+import dev.miniwal.wal.spi.format.LogLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,16 +59,22 @@ public final class StandbySteps {
         String saidBefore = standby.lastWords();
         BooleanSupplier hasGivenUp = () -> standby.lastWords().matches(".*(diverged|already been removed).*")
                 && !standby.lastWords().equals(saidBefore);
-        BooleanSupplier isThere = () -> follower.replayLsn().orElseThrow().compareTo(goal) >= 0;
+        ReplayControl replay = standby.database().replication().replay().orElseThrow();
+        BooleanSupplier hasReplayed = () -> follower.replayLsn().orElseThrow().compareTo(goal) >= 0;
+        // A flush that ends with a page may end inside a record, which replay cannot pass.
+        BooleanSupplier isThere = () -> hasReplayed.getAsBoolean()
+                || (goal.value() == LogLayout.pageStart(goal.value())
+                        && replay.receivedLsn().filter(goal::equals).isPresent());
         stage.world()
                 .await(() -> isThere.getAsBoolean() || !follower.isRunning() || hasGivenUp.getAsBoolean(), PATIENCE);
-        return isThere.getAsBoolean();
+        return isThere.getAsBoolean()
+                && (stage.world().await(hasReplayed, Duration.ofSeconds(1)) || follower.isRunning());
     }
 
     private static void requireFollowing(Stage stage, Server standby, Server primary) {
         if (!catchesUp(stage, standby, primary)) {
             throw new Failure(
-                    Failure.Kind.BROKEN,
+                    standby.hasMetAFault() ? Failure.Kind.MISTAKE : Failure.Kind.BROKEN,
                     "the standby " + standby.host() + " cannot follow its primary" + lastWords(standby));
         }
     }

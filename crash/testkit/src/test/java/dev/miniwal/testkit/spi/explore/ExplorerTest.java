@@ -88,4 +88,10 @@ class ExplorerTest {
         assertThat(String.join("\n", Finding.replay(steps).orElseThrow().explain()))
                 .matches(Pattern.quote(parts[1].strip()).replace("...", "\\E.*\\Q"));
     }
+
+    /** In this run the primary's flush ends inside a record when the standby is checked. */
+    @Test
+    void aStandbyThatHasHalfARecordHasCaughtUp() {
+        assertThat(Generator.run(-4815017171727351486L, Map.of()).finding()).isEmpty();
+    }
 }
