@@ -77,7 +77,7 @@ public final class SalvagePreview {
         if (!control.stateName().equals(TableState.NAME)) {
             return new Report(loss, List.of(), List.of());
         }
-        NavigableSet<Integer> ahead = filesAhead.find(loss.cutAt().value());
+        NavigableSet<Integer> ahead = filesAhead.find(loss.cutAt().value(), savedCommits()::isCommitted);
         Optional<SalvageNote> earlier = SalvageNote.read(host.disk(), directory);
         earlier.ifPresent(note -> ahead.addAll(note.ahead()));
         List<CatalogEntry> entries = earlier.flatMap(SalvageNote::entries).orElseGet(() -> replayCatalog(ahead));
@@ -94,15 +94,19 @@ public final class SalvagePreview {
         return new Report(loss, quarantined, unnamed);
     }
 
+    private CommitLog savedCommits() {
+        Path saved = directory.resolve(TableState.COMMIT_LOG);
+        return host.disk().exists(saved) ? CommitLog.load(host.disk(), saved) : new CommitLog();
+    }
+
     private boolean isGone(int file) {
         return !filesAhead.isCreated(file) && relations.store().file(file).blocksOnDisk() == 0;
     }
 
     private List<CatalogEntry> replayCatalog(Set<Integer> ahead) {
         Tree catalog = relations.catalog().tree();
-        Path saved = directory.resolve(TableState.COMMIT_LOG);
-        CommitLog commits = host.disk().exists(saved) ? CommitLog.load(host.disk(), saved) : new CommitLog();
-        if (!host.disk().exists(saved)) {
+        CommitLog commits = savedCommits();
+        if (!host.disk().exists(directory.resolve(TableState.COMMIT_LOG))) {
             catalog.creation().assume();
         }
         committed.forEach(id -> commits.mark(id, 0));

@@ -152,7 +152,7 @@ final class TableState implements DurableState {
             LogGap gap = opened().context.gap().orElseThrow();
             SalvageNote found = new SalvageNote(
                     gap.to().value() - gap.from().value(),
-                    filesAhead.find(gap.from().value()),
+                    filesAhead.find(gap.from().value(), opened().commits::isCommitted),
                     Optional.empty());
             SalvageNote note = salvageNote().map(found::after).orElse(found);
             note.write(host().disk(), directory());

@@ -2,10 +2,13 @@ package dev.miniwal.storage.internal.page;
 
 import dev.miniwal.storage.spi.error.DamagedPageException;
 import dev.miniwal.wal.LogRecord;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -21,6 +24,9 @@ public final class FilesAhead {
     private final Set<Integer> created = new HashSet<>();
     private final Set<Integer> removed = new HashSet<>();
 
+    /** The transactions that changed each created file. */
+    private final Map<Integer, Set<Long>> writers = new HashMap<>();
+
     public FilesAhead(PageStore store) {
         this.store = store;
     }
@@ -30,6 +36,9 @@ public final class FilesAhead {
             case CREATE -> created.add(meaning.relation());
             case REMOVE -> removed.add(meaning.relation());
             default -> changed.add(meaning.relation());
+        }
+        if (isCreated(meaning.relation()) && record.xid() != 0) {
+            writers.computeIfAbsent(meaning.relation(), none -> new HashSet<>()).add(record.xid());
         }
         record.blocks().stream()
                 .filter(PageStore::rebuilds)
@@ -45,10 +54,16 @@ public final class FilesAhead {
         return removed.contains(relation);
     }
 
-    /** Those with a page from past the cut or a torn one that replay cannot rebuild, and those that are gone too soon. */
-    public NavigableSet<Integer> find(long cutLsn) {
+    /** Those with a page from past the cut or a torn one that replay cannot rebuild, and those that are gone too soon.
+     * Replay would make such a file again if it has the CREATE, but perhaps with half of a transaction that counts as committed.
+     *
+     * @param savedAsCommitted asks the commit log as it is on disk
+     */
+    public NavigableSet<Integer> find(long cutLsn, LongPredicate savedAsCommitted) {
         NavigableSet<Integer> ahead = new TreeSet<>(changed);
-        ahead.removeIf(relation -> isCreated(relation) || store.file(relation).exists());
+        ahead.removeIf(relation -> store.file(relation).exists()
+                || (isCreated(relation)
+                        && writers.getOrDefault(relation, Set.of()).stream().noneMatch(savedAsCommitted::test)));
         store.relations().stream()
                 .filter(relation -> isAhead(store.file(relation), cutLsn))
                 .forEach(ahead::add);

@@ -52,7 +52,7 @@ public final class CommitLog {
         }
     }
 
-    boolean isCommitted(long id) {
+    public boolean isCommitted(long id) {
         byte[] known = bits;
         return id / Byte.SIZE < known.length && (known[(int) (id / Byte.SIZE)] & mask(id)) != 0;
     }
