@@ -205,6 +205,8 @@ public final class Ledger {
                     .map(table -> (table.startsWith("own_") ? "drop table if exists " : "truncate ") + table)
                     .map(command -> model.hasIndexes() ? command + " cascade" : command)
                     .collect(joining("; ", "set local synchronous_commit = on; ", "")));
+            // Or a second salvage could give up this commit, and bring back rows that the model has forgotten.
+            connection.execute("checkpoint");
             model.startAfresh();
         }
         return violation;
