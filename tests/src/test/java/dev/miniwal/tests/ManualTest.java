@@ -3,10 +3,16 @@ package dev.miniwal.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.miniwal.jdbc.Driver;
 import dev.miniwal.testkit.Scenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -35,17 +41,32 @@ class ManualTest {
         Scenario.read(file).verify();
     }
 
-    /** The other is run by the engine's tests. */
+    @Test
+    void theReadmesDatabaseNeedsOnlyAUrl() throws IOException, SQLException {
+        try (Connection db = DriverManager.getConnection("jdbc:miniwal:mem:orders")) {
+            Statement sql = db.createStatement();
+            sql.execute("create table orders (id serial primary key, item text not null)");
+            ResultSet row = sql.executeQuery("insert into orders (item) values ('ink') returning id");
+            assertThat(row.next()).isTrue();
+            assertThat(row.getInt("id")).isEqualTo(1);
+        }
+        Driver.drop("orders");
+
+        assertThat(read("tests/src/test/java/dev/miniwal/tests/ManualTest.java"))
+                .containsIgnoringWhitespaces(blocks(read("README.md"), "java").get(0));
+    }
+
+    /** The README's last example is run by the engine's tests. */
     @Test
     void theReadmesCrashTestIsTheOneThatItsPageRuns() throws IOException {
         assertThat(blocks(read("README.md"), "java"))
-                .hasSize(2)
-                .startsWith(blocks(read("docs/testing.md"), "java").get(0));
+                .hasSize(3)
+                .contains(blocks(read("docs/testing.md"), "java").get(0));
     }
 
     @Test
-    void theReadmesFindingFailsInItsWords(@TempDir Path directory) throws IOException {
-        String[] finding = blocks(read("README.md"), "text").get(0).split("\n\n");
+    void theLossWithoutTheFrontierReadsAsItsPageSays(@TempDir Path directory) throws IOException {
+        String[] finding = blocks(read("docs/segments.md"), "text").get(1).split("\n\n");
         Path file = Files.writeString(directory.resolve("found.scenario"), "miniwal scenario 1\n\n" + finding[0]);
 
         // Operation and line numbers move with the code.
