@@ -69,11 +69,12 @@ class WindowsTest {
         assertThat(miniwal("demo").run().success()).contains("CRASH");
     }
 
+    /** Two stages only, since Wine is slow at handing over between threads, which the later ones do all the time. */
     @Test
-    @EnabledIfEnvironmentVariable(named = "CI", matches = "true")
-    void theGraderPassesTheSolution() throws IOException {
-        TeachingTest.solve(scratch.resolve("my homework"), 8);
-        assertThat(miniwal("grade", "my homework", "--seed", 1).run().success()).contains("8 of 8 stages passed");
+    void theGraderTellsAStageThatIsSolvedFromOneThatIsNot() throws IOException {
+        TeachingTest.solve(scratch.resolve("my homework"), 1);
+        assertThat(miniwal("grade", "my homework", "--seed", 1, "--stage", "1,2").run().out())
+                .contains("passed  Stage 1", "FAILED  Stage 2", "1 of 2 stages passed");
     }
 
     @Test

@@ -1,5 +1,8 @@
 package dev.miniwal.storage.spi;
 
+import java.util.stream.Collectors;
+import java.util.Set;
+import dev.miniwal.storage.internal.row.Row;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -73,19 +76,27 @@ record CatalogEntry(String name, int file, boolean quarantined, boolean unlogged
 
     /**
      * The entries that are left after a salvage. If the catalog is itself ahead of the log, a lost transaction may have
-     * replaced a table and had the older entry pruned. Then the newer one stands in for it.
+     * replaced a table and had the older entry pruned. Then the newer one stands in for it, and all the other lost
+     * entries are kept with it, since it may name them as its schema, its type or its index.
      */
     static List<CatalogEntry> leftIn(Tree catalog, MvccSnapshot now, boolean isAhead) {
         Map<String, CatalogEntry> entries = new TreeMap<>();
-        Leftovers.newest(catalog, now)
-                .rows(new byte[0], null)
-                .filter(row -> isAhead && row.hasForerunner())
-                .map(row -> decode(row.key(), row.value()).inQuarantine())
-                .forEach(entry -> entries.put(entry.name, entry));
         Leftovers.committed(catalog, now)
                 .rows(new byte[0], null)
                 .map(row -> decode(row.key(), row.value()))
                 .forEach(entry -> entries.put(entry.name, entry));
+        List<Row> lost = Leftovers.newest(catalog, now)
+                .rows(new byte[0], null)
+                .filter(row -> isAhead && !entries.containsKey(new String(row.key(), UTF_8)))
+                .toList();
+        if (lost.stream().anyMatch(Row::hasForerunner)) {
+            // A lost rename would give a file two names, and dropping one would empty the other.
+            Set<Integer> named = entries.values().stream().map(CatalogEntry::file).collect(Collectors.toSet());
+            lost.stream()
+                    .map(row -> decode(row.key(), row.value()).inQuarantine())
+                    .filter(entry -> !entry.hasFile() || !named.contains(entry.file))
+                    .forEach(entry -> entries.put(entry.name, entry));
+        }
         return List.copyOf(entries.values());
     }
 }

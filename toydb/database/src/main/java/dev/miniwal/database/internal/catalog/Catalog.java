@@ -1,5 +1,6 @@
 package dev.miniwal.database.internal.catalog;
 
+import static dev.miniwal.database.internal.SqlState.DATA_CORRUPTED;
 import static dev.miniwal.database.internal.SqlState.LOCK_NOT_AVAILABLE;
 import static dev.miniwal.database.internal.SqlState.quote;
 import static dev.miniwal.database.internal.SqlState.unsupported;
@@ -161,11 +162,20 @@ public final class Catalog {
 
     /** For a table that is known to exist, as one does that is locked. */
     public Table table(int oid) {
-        return (Table) requireNonNull(byOid.get(oid));
+        return (Table) needed(byOid, oid);
     }
 
     public Schema schemaOf(Definition definition) {
-        return (Schema) requireNonNull(byOid.get(definition.title().schema()));
+        return (Schema) needed(byOid, definition.title().schema());
+    }
+
+    /** A salvage can keep a definition and lose another that it names. */
+    private static <T> T needed(Map<Integer, T> objects, int oid) {
+        T found = objects.get(oid);
+        if (found == null) {
+            throw DATA_CORRUPTED.error("the object with OID " + oid + " was lost in a salvage; drop or truncate the table that needs it");
+        }
+        return found;
     }
 
     public @Nullable Schema schema(String name) {
@@ -252,7 +262,7 @@ public final class Catalog {
 
     /** The file of a table, index or sequence that is locked. */
     public StoredTable open(int oid) {
-        return requireNonNull(storage.open(requireNonNull(labels.get(oid))));
+        return requireNonNull(storage.open(needed(labels, oid)));
     }
 
     @Nullable

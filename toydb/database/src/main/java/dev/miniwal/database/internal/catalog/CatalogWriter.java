@@ -91,16 +91,16 @@ public final class CatalogWriter {
     public void makeUnlogged(Table table) {
         storage.makeUnlogged(requireNonNull(catalog.labelOf(table.oid())));
         table.indexes().stream()
-                .filter(index -> !index.isPrimary())
-                .forEach(index -> storage.makeUnlogged(requireNonNull(catalog.labelOf(index.oid()))));
+                .filter(this::hasFile)
+.forEach(index -> storage.makeUnlogged(requireNonNull(catalog.labelOf(index.oid()))));
         catalog.refresh();
     }
 
     private void putIndexFiles(List<Index> before, List<Index> after) {
         Set<Integer> kept = after.stream().map(Index::oid).collect(Collectors.toSet());
         before.stream()
-                .filter(index -> !index.isPrimary() && !kept.contains(index.oid()))
-                .forEach(this::undefine);
+                .filter(index -> hasFile(index) && !kept.contains(index.oid()))
+.forEach(this::undefine);
         for (Index index : after) {
             if (!index.isPrimary() && !before.contains(index)) {
                 boolean isNew = catalog.labelOf(index.oid()) == null;
@@ -110,6 +110,11 @@ public final class CatalogWriter {
                 }
             }
         }
+    }
+
+    /** A primary key has none of its own, and a salvage can leave a table that names an index whose file is lost. */
+    private boolean hasFile(Index index) {
+        return !index.isPrimary() && catalog.labelOf(index.oid()) != null;
     }
 
     private static byte[] encode(Definition definition, int file, String label) {
@@ -158,9 +163,9 @@ public final class CatalogWriter {
         // Format 2, since the oid is no longer the file's number.
         storage.replace(catalog.open(definition.oid()), DefinitionWriter.encode(definition), restartSerials);
         if (definition instanceof Table table) {
-            List<Index> before = catalog.table(table.oid()).indexes();
+            List<Index> before = catalog.table(table.oid()).indexes().stream().filter(this::hasFile).toList();
             for (Index index : table.indexes()) {
-                if (!index.isPrimary() && catalog.labelOf(index.oid()) != null) {
+                if (hasFile(index)) {
                     storage.replace(catalog.open(index.oid()), DefinitionWriter.indexFile(index.oid()), true);
                 }
             }

@@ -54,8 +54,9 @@ public final class FilesAhead {
         return removed.contains(relation);
     }
 
-    /** Those with a page from past the cut or a torn one that replay cannot rebuild, and those that are gone too soon.
-     * Replay would make such a file again if it has the CREATE, but perhaps with half of a transaction that counts as committed.
+    /**
+     * Those with a page from past the cut or a torn one that replay cannot rebuild, and those that are gone too soon. Replay
+     * would make such a file again if it has the CREATE, but perhaps with half of a transaction that counts as committed.
      *
      * @param savedAsCommitted asks the commit log as it is on disk
      */
