@@ -81,6 +81,12 @@ public final class Checkpointer extends BackgroundAgent implements WriteObserver
         }
     }
 
+    /** Asks for a checkpoint, and does not wait. */
+    public void checkpointSoon() {
+        joinRequest();
+        wake();
+    }
+
     /** Waits for a checkpoint that begins after this call, and hurries any that is under way. */
     public void checkpointNow() {
         Request request = joinRequest();

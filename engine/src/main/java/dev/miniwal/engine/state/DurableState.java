@@ -41,6 +41,15 @@ public interface DurableState {
     /** Replay is over, or none was needed. Every transaction that is not committed by now never will be. */
     default void recovered() {}
 
+    /**
+     * Whether a checkpoint must end, after a crash, before the first transaction begins. If not, it runs in the background,
+     * and after another crash the same records come again, with the newer ones straight after them. So answer false only
+     * if {@link #recovered} changes nothing that is not logged.
+     */
+    default boolean needsCheckpointAfter(long replayedBytes) {
+        return true;
+    }
+
     /** Makes every change from before the checkpoint's redo point durable, while other threads go on working. */
     void save(Checkpoint checkpoint);
 }

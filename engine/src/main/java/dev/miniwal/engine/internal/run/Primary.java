@@ -101,7 +101,7 @@ public final class Primary implements Role {
         });
     }
 
-    void start(Recovery.Outcome recovered, Promotion promotion) {
+    void start(Recovery.Outcome recovered, Promotion promotion, boolean isPromoted) {
         shipping.queue().pause(false);
         shipping.queue().prepare();
         shipping.slots().syncWhatWasFound();
@@ -110,10 +110,15 @@ public final class Primary implements Role {
         binding.beforeWriting(this::beforeStateWrites);
         binding.beforeSaving(() -> binding.flushLogBeforeWriting(log.witnessLsn()));
         binding.state().recovered();
-        if (recovered.replayed()) {
+        if (!recovered.replayed()) {
+            protocol.preallocate();
+        } else if (isPromoted
+                || binding.gap().isPresent()
+                || binding.state().needsCheckpointAfter(log.reservedLsn() - directory.control().data().redoLsn())) {
+            // Only this checkpoint tells a later recovery of a new timeline, or that a salvage's gap is behind it.
             protocol.take(CheckpointCause.END_OF_RECOVERY, Pacer.IMMEDIATE);
         } else {
-            protocol.preallocate();
+            checkpointer.checkpointSoon();
         }
         promotion.finish(directory.control());
         backup.removeLabel();

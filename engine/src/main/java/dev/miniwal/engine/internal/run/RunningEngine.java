@@ -140,7 +140,7 @@ public final class RunningEngine {
 
     private void becomePrimary(Recovery.Outcome recovered) {
         Primary writing = new Primary(host, directory, binding, shipping, removal, recovered);
-        writing.start(recovered, newPromotion());
+        writing.start(recovered, newPromotion(), standby != null);
         primary = writing;
         promotion.wakeAll();
     }

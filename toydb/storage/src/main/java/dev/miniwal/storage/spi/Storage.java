@@ -52,8 +52,16 @@ public final class Storage implements AutoCloseable {
             Integer.MAX_VALUE,
             "How far replay may fall behind for a query, before it cancels that. -1 is no limit.");
 
-    public static final List<Setting<?>> SETTINGS =
-            List.of(SHARED_BUFFERS, SALVAGED_ROWS, HOT_STANDBY, MAX_STANDBY_STREAMING_DELAY);
+    public static final Setting<Long> RECOVERY_CHECKPOINT_THRESHOLD = Setting.size(
+            "recovery_checkpoint_threshold",
+            Setting.Context.START,
+            "16MB",
+            Unit.PAGES,
+            0,
+            Integer.MAX_VALUE,
+            "After replaying this much log, queries do not wait for the checkpoint that follows.");
+
+    public static final List<Setting<?>> SETTINGS = List.of(SHARED_BUFFERS, RECOVERY_CHECKPOINT_THRESHOLD, SALVAGED_ROWS, HOT_STANDBY, MAX_STANDBY_STREAMING_DELAY);
 
     private final Engine engine;
     private final Relations relations;

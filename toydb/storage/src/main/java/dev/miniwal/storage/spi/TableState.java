@@ -1,5 +1,7 @@
 package dev.miniwal.storage.spi;
 
+import dev.miniwal.engine.settings.EngineSettings;
+import dev.miniwal.engine.settings.Settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.checkpointer.Checkpoint;
@@ -180,6 +182,15 @@ final class TableState implements DurableState {
         Optional.ofNullable(hot)
                 .ifPresent(standby -> standby.end(opened().context.nextTransactionId()));
         hot = null;
+    }
+
+    /** A short replay is saved at once. Without page images, a second replay could miss a file that a start has emptied. */
+    @Override
+    public boolean needsCheckpointAfter(long replayedBytes) {
+        Settings settings = opened().context.settings();
+        return replayedBytes < settings.get(Storage.RECOVERY_CHECKPOINT_THRESHOLD)
+                || !settings.get(EngineSettings.FULL_PAGE_WRITES)
+                || salvageNote().isPresent();
     }
 
     @Override

@@ -40,6 +40,8 @@ final class DecodedBlock implements BlockReference {
         }
     }
 
+    private static final byte[] ZEROS = new byte[PAGE_SIZE];
+
     private final int id;
     private final int flags;
     private final int dataLength;
@@ -152,7 +154,7 @@ final class DecodedBlock implements BlockReference {
         ByteBuffer bytes = compression().isPresent() ? Lz4Images.decompress(stored, holeLength()) : stored;
         int holeEnd = holeOffset() + holeLength();
         bytes.get(page, 0, holeOffset()).get(page, holeEnd, PAGE_SIZE - holeEnd);
-        Arrays.fill(page, holeOffset(), holeEnd, (byte) 0);
+        System.arraycopy(ZEROS, 0, page, holeOffset(), holeLength());
     }
 
     @Override

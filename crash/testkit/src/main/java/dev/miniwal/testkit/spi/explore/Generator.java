@@ -24,6 +24,7 @@ final class Generator implements Streaming.Troubles {
     static final String STATES = "crash state";
 
     private static final int LIVES_AFTER_PROMOTION = 3;
+    private static final String LATE_CHECKPOINT = "recovery_checkpoint_threshold";
 
     /** The first value of each is the one that it has if nobody sets it. */
     private static final List<List<String>> SETTINGS = Stream.of(
@@ -74,14 +75,17 @@ final class Generator implements Streaming.Troubles {
                 List.of(new SetupSteps.Seed(dice.between(1, 9999)), new SetupSteps.DiskProfile(profile)), false);
         try (trial) {
             Generator generator =
-                    new Generator(trial, dice, overrides.containsKey("hot_standby") || Math.floorMod(seed, 6) == 0);
-            generator.configure(overrides);
+                    new Generator(trial, dice, "on".equals(overrides.get("hot_standby")) || Math.floorMod(seed, 6) == 0);
+            generator.configure(overrides, Math.floorMod(seed, 5) == 0);
             generator.live();
         }
         return new Result(trial.finding(), trial.stage().tally());
     }
 
-    private void configure(Map<String, String> overrides) {
+    private void configure(Map<String, String> overrides, boolean checkpointsLate) {
+        if (checkpointsLate) {
+            settings.put(LATE_CHECKPOINT, "0");
+        }
 
         for (List<String> setting : SETTINGS) {
             String value = dice.pick(setting.subList(1, setting.size()));
@@ -148,6 +152,9 @@ final class Generator implements Streaming.Troubles {
             shipping.check();
             scratchpad.check();
             trial.count(STATES);
+            if (decays && !checkpointed && settings.containsKey(LATE_CHECKPOINT)) {
+                trial.play("admin> checkpoint");
+            }
             checkpointed = true;
         }
     }

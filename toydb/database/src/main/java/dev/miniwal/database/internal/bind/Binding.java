@@ -1,5 +1,7 @@
 package dev.miniwal.database.internal.bind;
 
+import dev.miniwal.database.internal.catalog.Index;
+import java.util.stream.Stream;
 import static dev.miniwal.database.internal.SqlState.STATEMENT_TOO_COMPLEX;
 
 import dev.miniwal.database.internal.catalog.Attribute;
@@ -218,6 +220,19 @@ public final class Binding {
         }
         locks.forEach(catalog::lock);
         return catalog.version() == catalogVersion;
+    }
+
+    /** Whether the plan serves as well as one that is made afresh, with constants for its parameters. */
+    public boolean isGeneric() {
+        // An index with an expression or a condition is matched by its constants.
+        return !typing.isSpecific
+                && (typing.parameterTypes().isEmpty()
+                        || locks.keySet().stream()
+                                .map(context.catalog()::find)
+                                .flatMap(locked -> locked instanceof Table table ? table.indexes().stream() : Stream.empty())
+                                .flatMap(Index::expressions)
+                                .findAny()
+                                .isEmpty());
     }
 
     public boolean readsTables() {

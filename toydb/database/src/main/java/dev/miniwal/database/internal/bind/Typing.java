@@ -1,5 +1,6 @@
 package dev.miniwal.database.internal.bind;
 
+import dev.miniwal.database.internal.type.Footprint;
 import static dev.miniwal.database.internal.SqlState.AMBIGUOUS_PARAMETER;
 import static dev.miniwal.database.internal.SqlState.CANNOT_COERCE;
 import static dev.miniwal.database.internal.SqlState.DATATYPE_MISMATCH;
@@ -40,12 +41,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Settles the types of one statement: it adds casts, picks overloads, infers parameters and folds constants. */
 public final class Typing {
+    private static final int LARGE_CONSTANT_BYTES = 64 << 10;
+
     private final Binding binding;
     private final List<Type> parameterTypes;
     private final boolean allowsParameters;
     private @Nullable SqlException failure;
     private int conditionalDepth;
     boolean folds = true;
+
+    /** Whether the plan holds something that should not be kept for other statements: see {@link Binding#isGeneric}. */
+    boolean isSpecific;
 
     Typing(Binding binding, @Nullable List<Type> declared) {
         this.binding = binding;
@@ -132,6 +138,8 @@ public final class Typing {
             return new Placeholder(parameterTypes.get(placeholder.index()), placeholder.index());
         }
         Untyped literal = (Untyped) scalar;
+        // Such as 'now', or a date in the session's order.
+        isSpecific |= literal.text() != null && (type.base() == Base.TIME || Casts.dependsOnSession(Type.TEXT, type));
         try {
             // An interval's fields say what a bare number counts.
             return new Constant(
@@ -253,6 +261,8 @@ public final class Typing {
     Scalar fold(Scalar scalar) {
         for (Scalar operand : scalar.operands()) {
             if (!(operand instanceof Constant)) {
+                // With constants for the parameters this would be folded, and could fail before any row is read.
+                isSpecific |= !isWidenedParameter(scalar) && scalar.operands().stream().allMatch(Typing::isFixed);
                 return scalar;
             }
         }
@@ -260,14 +270,24 @@ public final class Typing {
             return scalar;
         }
         try {
-            return new Constant(
-                    scalar.type(), scalar.evaluate(Scalar.NO_ROW, new Execution(binding.context(), Scalar.NO_ROW)));
+            Object value = scalar.evaluate(Scalar.NO_ROW, new Execution(binding.context(), Scalar.NO_ROW));
+            isSpecific |= Footprint.of(value) > LARGE_CONSTANT_BYTES;
+            return new Constant(scalar.type(), value);
         } catch (SqlException e) {
             if (QUERY_CANCELED.is(e)) {
                 throw e;
             }
+            isSpecific = true;
             failure = failure == null && conditionalDepth == 0 ? e : failure;
             return scalar;
         }
+    }
+
+    private static boolean isFixed(Scalar scalar) {
+        return scalar instanceof Constant || scalar instanceof Placeholder || isWidenedParameter(scalar);
+    }
+
+    private static boolean isWidenedParameter(Scalar scalar) {
+        return scalar instanceof Cast && scalar.base() == Base.BIGINT && scalar.operands().get(0) instanceof Placeholder;
     }
 }

@@ -1,5 +1,6 @@
 package dev.miniwal.database.internal.session;
 
+import dev.miniwal.database.internal.syntax.Shape;
 import static dev.miniwal.database.internal.SqlState.FEATURE_NOT_SUPPORTED;
 import static dev.miniwal.database.internal.SqlState.PROTOCOL_VIOLATION;
 import static dev.miniwal.database.internal.SqlState.WRONG_OBJECT_TYPE;
@@ -45,7 +46,12 @@ final class Prepared implements WireStatement {
     /** What one token comes to, as syntax and as part of a plan. */
     static final int BYTES_PER_TOKEN = 128;
 
-    record Bound(Plan plan, Binding binding, Heading heading, List<Type> parameterTypes) {}
+    record Bound(Plan plan, Binding binding, Heading heading, List<Type> parameterTypes) {
+        static Bound of(Statement statement, Backend backend, Binding binding) {
+            Plan plan = new Commands(backend, binding).plan(statement);
+            return new Bound(plan, binding, Heading.of(plan.columns()), binding.typing().parameterTypes());
+        }
+    }
 
     private final Backend backend;
     private final Parser.Parsed parsed;
@@ -54,6 +60,10 @@ final class Prepared implements WireStatement {
     private final @Nullable List<Type> declared;
     private @Nullable Bound bound;
 
+    // For plain text that shares its plan with others. The plan's parameters are the text's numbers.
+    private @Nullable GenericPlan generic;
+    private Object @Nullable [] numbers;
+
     /** With null for the declared types, it may have no parameters. */
     Prepared(Backend backend, Parser.Parsed parsed, String script, @Nullable List<Type> declared) {
         this.backend = backend;
@@ -61,6 +71,14 @@ final class Prepared implements WireStatement {
         this.statement = parsed.statement();
         this.script = script;
         this.declared = declared;
+    }
+
+    static Prepared sharing(GenericPlan plan, Shape shape, Backend backend, String script) {
+        Parser.Parsed parsed = new Parser.Parsed(plan.parsed.statement(), shape.written(), plan.parsed.tokens());
+        Prepared prepared = new Prepared(backend, parsed, script, null);
+        prepared.generic = plan;
+        prepared.numbers = shape.numbers().toArray();
+        return prepared;
     }
 
     @Override
@@ -188,7 +206,8 @@ final class Prepared implements WireStatement {
         try {
             run.share().hold((long) BYTES_PER_TOKEN * parsed.tokens(), "the text of the statement");
             Bound current = bind();
-            run.setParameters(adopt(parameters, current.parameterTypes));
+            Object[] values = adopt(parameters, current.parameterTypes);
+            run.setParameters(numbers != null ? numbers : values);
             current.binding.typing().throwIfConstantFailed();
             if (statement instanceof Query
                     || statement instanceof Write
@@ -216,17 +235,23 @@ final class Prepared implements WireStatement {
         if (old != null && !(statement instanceof Execute) && old.binding.relock()) {
             return old;
         }
-        Binding binding =
-                new Binding(backend, backend.tables, old == null || declared == null ? declared : old.parameterTypes);
-        Plan plan = new Commands(backend, binding).plan(statement);
-        Bound fresh = new Bound(
-                plan, binding, Heading.of(plan.columns()), binding.typing().parameterTypes());
+        Bound fresh = plan(old == null || declared == null ? declared : old.parameterTypes);
         if (old != null && !(statement instanceof Execute) && !old.heading.isLike(fresh.heading)) {
             // Drivers know this wording, and prepare the statement again.
             throw FEATURE_NOT_SUPPORTED.error("cached plan must not change result type");
         }
         bound = fresh;
         return fresh;
+    }
+
+    private Bound plan(@Nullable List<Type> types) {
+        Bound shared = generic == null ? null : generic.bind(backend);
+        if (shared != null) {
+            return new Bound(shared.plan, shared.binding, shared.heading, List.of());
+        }
+        numbers = null;
+        Statement own = generic == null ? statement : Parser.script(script, () -> {}).get(0).statement();
+        return Bound.of(own, backend, new Binding(backend, backend.tables, types));
     }
 
     private Object[] adopt(@Nullable Object[] parameters, List<Type> types) {

@@ -1,5 +1,6 @@
 package dev.miniwal.database.internal.session;
 
+import dev.miniwal.database.internal.syntax.Shape;
 import static dev.miniwal.database.internal.SqlState.ACTIVE_SQL_TRANSACTION;
 import static dev.miniwal.database.internal.SqlState.FEATURE_NOT_SUPPORTED;
 import static dev.miniwal.database.internal.SqlState.PROTOCOL_VIOLATION;
@@ -36,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements WireConnection {
     private final Backend backend;
     private final TransactionBlock transactions;
+    private final PlanCache plans = new PlanCache();
 
     public Session(Shared shared, boolean restricted) {
         backend = new Backend(shared, shared.nextSessionNumber(), restricted);
@@ -129,6 +131,11 @@ public final class Session implements WireConnection {
 
     @Override
     public List<PreparedStatement> prepareScript(String script) {
+        Shape shape = Shape.of(script);
+        GenericPlan plan = shape == null ? null : plans.find(shape);
+        if (shape != null && plan != null) {
+            return List.of(Prepared.sharing(plan, shape, backend, script));
+        }
         List<PreparedStatement> statements = new ArrayList<>();
         parse(script).forEach(parsed -> statements.add(new Prepared(backend, parsed, script, null)));
         return statements;

@@ -56,6 +56,7 @@ public final class Page {
     public static final int MAX_CELL_BYTES = SIZE - SLOTS_OFFSET - SLOT_BYTES;
 
     private static final byte FORMAT = 1;
+    private static final byte[] ZEROS = new byte[SIZE];
     private static final List<Kind> KINDS = List.of(Kind.values());
 
     private final byte[] bytes = new byte[SIZE];
@@ -141,7 +142,7 @@ public final class Page {
     }
 
     void format(byte kind) {
-        Arrays.fill(bytes, (byte) 0);
+        System.arraycopy(ZEROS, 0, bytes, 0, SIZE); // Unlike a fill, a copy is quick in a young JVM.
         view.put(FORMAT_OFFSET, FORMAT).put(KIND_OFFSET, kind).putChar(HOLE_END_OFFSET, (char) SIZE);
     }
 
@@ -190,7 +191,7 @@ public final class Page {
     @Nullable
     public String fault(int relation, int block) {
         if (intAt(CHECKSUM_OFFSET) != checksum(relation, block)) {
-            return Arrays.equals(bytes, new byte[SIZE]) ? "it is all zeros" : "its checksum is wrong";
+            return Arrays.equals(bytes, ZEROS) ? "it is all zeros" : "its checksum is wrong";
         }
         return bytes[FORMAT_OFFSET] == FORMAT ? null : "its format, " + bytes[FORMAT_OFFSET] + ", is not known";
     }

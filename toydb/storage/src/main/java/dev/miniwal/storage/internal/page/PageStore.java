@@ -57,8 +57,8 @@ public final class PageStore {
     }
 
     public PageFile file(int relation) {
-        return files.computeIfAbsent(
-                relation,
+        PageFile known = files.get(relation);
+        return known != null ? known : files.computeIfAbsent(relation,
                 absent -> new PageFile(host.disk(), host.scheduler(), openFiles, directory, relation, writable));
     }
 
