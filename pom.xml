@@ -20,7 +20,7 @@
     <module>archive</module>
     <module>engine</module>
     <module>toydb/storage</module>
-        <module>toydb/replication</module>
+    <module>toydb/replication</module>
     <module>toydb/database</module>
     <module>toydb/server</module>
     <module>toydb/jdbc</module>
@@ -31,6 +31,7 @@
     <module>teach/homework</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>benchmarks/suite</module>
     <module>tests</module>
   </modules>
 
@@ -85,7 +86,7 @@
       </dependency>
       <dependency>
         <groupId>dev.miniwal</groupId>
-                <artifactId>miniwal-replication</artifactId>
+        <artifactId>miniwal-replication</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -96,7 +97,6 @@
       <dependency>
         <groupId>dev.miniwal</groupId>
         <artifactId>miniwal-engine</artifactId>
-
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -276,6 +276,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <!-- By default each new form of concatenation is generated at run time, which slows a start. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -408,7 +414,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-processing</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>

@@ -1,6 +1,7 @@
 package dev.miniwal.cli;
 
 import dev.miniwal.database.Database;
+import dev.miniwal.server.Server;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -36,7 +37,9 @@ final class Rehearsal {
             try (java.sql.Connection client =
                     DriverManager.getConnection("jdbc:miniwal:file:" + directory + "?preferQueryMode=simple")) {
                 client.createStatement().execute(WORK);
+                client.createStatement().execute("select 1");
             }
+            Server.builder().port(0).listen().close();
         } finally {
             IoUtil.delete(directory.toFile(), true);
         }

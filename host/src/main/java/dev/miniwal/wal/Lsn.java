@@ -27,7 +27,7 @@ public record Lsn(long value) implements Comparable<Lsn> {
 
     /** Writes a bare position in PostgreSQL's notation. */
     public static String format(long lsn) {
-        return String.format(Locale.ROOT, "%X/%X", lsn >>> 32, lsn & 0xFFFF_FFFFL);
+        return (Long.toHexString(lsn >>> 32) + "/" + Long.toHexString(lsn & 0xFFFF_FFFFL)).toUpperCase(Locale.ROOT);
     }
 
     @Override

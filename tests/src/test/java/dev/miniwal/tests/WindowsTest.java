@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A JDK for Windows, under Wine. That tries Java's code for Windows and its rules for open files, and not NTFS. */
@@ -73,7 +72,9 @@ class WindowsTest {
     @Test
     void theGraderTellsAStageThatIsSolvedFromOneThatIsNot() throws IOException {
         TeachingTest.solve(scratch.resolve("my homework"), 1);
-        assertThat(miniwal("grade", "my homework", "--seed", 1, "--stage", "1,2").run().out())
+        assertThat(miniwal("grade", "my homework", "--seed", 1, "--stage", "1,2")
+                        .run()
+                        .out())
                 .contains("passed  Stage 1", "FAILED  Stage 2", "1 of 2 stages passed");
     }
 

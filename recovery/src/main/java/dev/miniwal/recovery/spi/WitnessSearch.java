@@ -1,5 +1,6 @@
 package dev.miniwal.recovery.spi;
 
+import static dev.miniwal.wal.spi.format.CommitPayload.COMMIT_RECORD_LENGTH;
 import static dev.miniwal.wal.spi.format.LogLayout.PAGE_SIZE;
 
 import dev.miniwal.wal.spi.format.CommitPayload;
@@ -73,10 +74,10 @@ final class WitnessSearch {
             live |= ours;
             long announcedLsn = ours ? pages.firstRecordLsn() : 0;
             long fromLsn = Math.max(goodUpToLsn, Math.max(announcedLsn, layout.recordStart(pageLsn)));
-            for (long lsn = fromLsn; lsn < pageLsn + PAGE_SIZE; lsn += LogLayout.RECORD_ALIGNMENT) {
-                if (lengthAt(pages, lsn) == CommitPayload.COMMIT_RECORD_LENGTH) {
-                    consider(lsn, lsn == announcedLsn);
-                }
+            int offset = pages.findLength(COMMIT_RECORD_LENGTH, (int) (fromLsn - pageLsn));
+            while (offset < PAGE_SIZE) {
+                consider(pageLsn + offset, pageLsn + offset == announcedLsn);
+                offset = pages.findLength(COMMIT_RECORD_LENGTH, offset + LogLayout.RECORD_ALIGNMENT);
             }
         }
         return live;
@@ -122,12 +123,12 @@ final class WitnessSearch {
         if (previousLsn % LogLayout.RECORD_ALIGNMENT != 0 || !glance.tryLoad(LogLayout.pageStart(previousLsn))) {
             return false;
         }
-        long length = lengthAt(glance, previousLsn);
+        long length = glance.recordLengthAt(offsetOnPage(previousLsn));
         return length <= lsn - previousLsn && layout.recordStart(layout.recordEnd(previousLsn, (int) length)) == lsn;
     }
 
     private byte[] bytesAt(long lsn) {
-        byte[] record = new byte[CommitPayload.COMMIT_RECORD_LENGTH];
+        byte[] record = new byte[COMMIT_RECORD_LENGTH];
         int onThisPage = Math.min(record.length, LogLayout.roomOnPage(lsn));
         pages.copy(offsetOnPage(lsn), record, 0, onThisPage);
         long nextPageLsn = LogLayout.pageStart(lsn) + PAGE_SIZE;
@@ -135,10 +136,6 @@ final class WitnessSearch {
             glance.copy(layout.pageHeaderSize(nextPageLsn), record, onThisPage, record.length - onThisPage);
         }
         return record;
-    }
-
-    private static long lengthAt(PageCursor cursor, long lsn) {
-        return cursor.recordLengthAt(offsetOnPage(lsn));
     }
 
     private static int offsetOnPage(long lsn) {

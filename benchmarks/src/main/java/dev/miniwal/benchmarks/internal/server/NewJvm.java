@@ -4,7 +4,6 @@ import dev.miniwal.benchmarks.internal.trial.Length;
 import dev.miniwal.benchmarks.internal.trial.Stopwatch;
 import dev.miniwal.benchmarks.internal.trial.Trial;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
@@ -23,10 +22,10 @@ public record NewJvm(String url) implements Trial {
 
     @Override
     public Map<String, Double> run(Length length) throws IOException, InterruptedException {
-        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+
         Stopwatch life = Stopwatch.start();
         Programs.run(Programs.command(
-                List.of(), java, "-cp", System.getProperty("java.class.path"), NewJvm.class.getName(), url));
+                List.of(Programs.JAVA), "-cp", System.getProperty("java.class.path"), NewJvm.class.getName(), url));
         return Map.of(MILLIS, life.millis());
     }
 }

@@ -3,11 +3,15 @@ package dev.miniwal.benchmarks.internal.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** Runs other programs. */
 public final class Programs {
+    static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
     private Programs() {}
 
     /** Runs a command that must succeed, and returns all that it printed. */

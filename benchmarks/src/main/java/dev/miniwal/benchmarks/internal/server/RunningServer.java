@@ -68,6 +68,10 @@ final class RunningServer implements AutoCloseable {
                 "standby"));
     }
 
+    String jdbcUrl() {
+        return "jdbc:postgresql://127.0.0.1:" + port + "/postgres?user=postgres";
+    }
+
     String query(String sql) throws IOException, InterruptedException {
         return client("psql", "-XAtqc", sql);
     }

@@ -19,6 +19,7 @@ import dev.miniwal.benchmarks.internal.server.Product;
 import dev.miniwal.benchmarks.internal.server.RecordedStates;
 import dev.miniwal.benchmarks.internal.server.Replicated;
 import dev.miniwal.benchmarks.internal.server.Shop;
+import dev.miniwal.benchmarks.internal.server.SpringSuite;
 import dev.miniwal.benchmarks.internal.server.Transfers;
 import dev.miniwal.benchmarks.internal.trial.Recycling;
 import dev.miniwal.benchmarks.internal.trial.Replay;
@@ -54,6 +55,7 @@ public final class Lines {
         all.embedded();
         all.served();
         all.cold();
+        all.suite();
         all.replicated();
         all.queries();
         all.chores();
@@ -112,6 +114,16 @@ public final class Lines {
                         "H2 in memory",
                         new NewJvm("jdbc:h2:mem:first"),
                         atMost(1.5));
+    }
+
+    private void suite() {
+        Trial suite = new SpringSuite(postgres);
+        Reading ours = new Reading(suite, SpringSuite.MINIWAL_MILLIS);
+        Reading onH2 = new Reading(suite, SpringSuite.H2_MILLIS);
+        Reading onPostgres = new Reading(suite, SpringSuite.POSTGRES_MILLIS);
+        String work = "A JVM that runs " + SpringSuite.TESTS + " Spring repository tests";
+        lines.add(new Line.Versus("suite", work, "H2 in memory", MILLIS, ours, onH2, atMost(1)));
+        lines.add(new Line.Versus("suite", "The same", POSTGRES, MILLIS, ours, onPostgres, atMost(0.7)));
     }
 
     private void replicated() {

@@ -114,7 +114,9 @@ public final class Primary implements Role {
             protocol.preallocate();
         } else if (isPromoted
                 || binding.gap().isPresent()
-                || binding.state().needsCheckpointAfter(log.reservedLsn() - directory.control().data().redoLsn())) {
+                || binding.state()
+                        .needsCheckpointAfter(
+                                log.reservedLsn() - directory.control().data().redoLsn())) {
             // Only this checkpoint tells a later recovery of a new timeline, or that a salvage's gap is behind it.
             protocol.take(CheckpointCause.END_OF_RECOVERY, Pacer.IMMEDIATE);
         } else {

@@ -30,7 +30,7 @@ final class LineSyntax {
 
     /** Empty for a blank line or a comment. */
     static Optional<Assignment> parse(String line, Provenance origin) {
-        if (NOTHING.matcher(line).matches()) {
+        if (line.isEmpty() || line.startsWith("#") || NOTHING.matcher(line).matches()) {
             return Optional.empty();
         }
         Matcher name = NAME.matcher(line);

@@ -1,19 +1,19 @@
 package dev.miniwal.storage.spi;
 
-import java.util.stream.Collectors;
-import java.util.Set;
-import dev.miniwal.storage.internal.row.Row;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.row.Leftovers;
+import dev.miniwal.storage.internal.row.Row;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.tree.Tree;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /**
  * A row of the catalog.
@@ -91,7 +91,8 @@ record CatalogEntry(String name, int file, boolean quarantined, boolean unlogged
                 .toList();
         if (lost.stream().anyMatch(Row::hasForerunner)) {
             // A lost rename would give a file two names, and dropping one would empty the other.
-            Set<Integer> named = entries.values().stream().map(CatalogEntry::file).collect(Collectors.toSet());
+            Set<Integer> named =
+                    entries.values().stream().map(CatalogEntry::file).collect(Collectors.toSet());
             lost.stream()
                     .map(row -> decode(row.key(), row.value()).inQuarantine())
                     .filter(entry -> !entry.hasFile() || !named.contains(entry.file))

@@ -61,7 +61,8 @@ public final class Storage implements AutoCloseable {
             Integer.MAX_VALUE,
             "After replaying this much log, queries do not wait for the checkpoint that follows.");
 
-    public static final List<Setting<?>> SETTINGS = List.of(SHARED_BUFFERS, RECOVERY_CHECKPOINT_THRESHOLD, SALVAGED_ROWS, HOT_STANDBY, MAX_STANDBY_STREAMING_DELAY);
+    public static final List<Setting<?>> SETTINGS = List.of(
+            SHARED_BUFFERS, RECOVERY_CHECKPOINT_THRESHOLD, SALVAGED_ROWS, HOT_STANDBY, MAX_STANDBY_STREAMING_DELAY);
 
     private final Engine engine;
     private final Relations relations;

@@ -1,10 +1,10 @@
 package dev.miniwal.storage.spi;
 
-import dev.miniwal.engine.settings.EngineSettings;
-import dev.miniwal.engine.settings.Settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.checkpointer.Checkpoint;
+import dev.miniwal.engine.settings.EngineSettings;
+import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.engine.state.LogGap;
 import dev.miniwal.engine.state.StateContext;
@@ -184,11 +184,15 @@ final class TableState implements DurableState {
         hot = null;
     }
 
-    /** A short replay is saved at once. Without page images, a second replay could miss a file that a start has emptied. */
+    /**
+     * A short replay is saved at once, and so is one that has yet to make the directory. Without page images, a second replay
+     * could need a file that this start has emptied.
+     */
     @Override
     public boolean needsCheckpointAfter(long replayedBytes) {
         Settings settings = opened().context.settings();
-        return replayedBytes < settings.get(Storage.RECOVERY_CHECKPOINT_THRESHOLD)
+        return isNew
+                || replayedBytes < settings.get(Storage.RECOVERY_CHECKPOINT_THRESHOLD)
                 || !settings.get(EngineSettings.FULL_PAGE_WRITES)
                 || salvageNote().isPresent();
     }

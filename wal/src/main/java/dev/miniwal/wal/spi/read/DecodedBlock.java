@@ -7,7 +7,6 @@ import dev.miniwal.wal.BlockReference;
 import dev.miniwal.wal.spi.format.BodyFormat;
 import dev.miniwal.wal.spi.format.Lz4Images;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

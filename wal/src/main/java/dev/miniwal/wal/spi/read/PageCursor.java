@@ -107,6 +107,17 @@ public final class PageCursor {
         return RecordHeader.totalLengthAt(chunk, pageInChunk + offsetOnPage);
     }
 
+    /** The first place from an offset on where a record could start that claims a length below 256, or the page's size. */
+    public int findLength(int length, int fromOffset) {
+        byte[] bytes = chunk.array();
+        int offset = fromOffset;
+        while (offset < PAGE_SIZE
+                && (bytes[pageInChunk + offset] != (byte) length || recordLengthAt(offset) != length)) {
+            offset += LogLayout.RECORD_ALIGNMENT;
+        }
+        return offset;
+    }
+
     /** Where the first record on a checked page starts. If that is past the page, the page is all one record. */
     public long firstRecordLsn() {
         long continued = header.has(PageHeader.CONTINUES_RECORD) ? header.remainingLength() : 0;

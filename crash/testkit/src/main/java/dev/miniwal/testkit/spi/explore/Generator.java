@@ -74,8 +74,8 @@ final class Generator implements Streaming.Troubles {
         Trial trial = new Trial(
                 List.of(new SetupSteps.Seed(dice.between(1, 9999)), new SetupSteps.DiskProfile(profile)), false);
         try (trial) {
-            Generator generator =
-                    new Generator(trial, dice, "on".equals(overrides.get("hot_standby")) || Math.floorMod(seed, 6) == 0);
+            Generator generator = new Generator(
+                    trial, dice, "on".equals(overrides.get("hot_standby")) || Math.floorMod(seed, 6) == 0);
             generator.configure(overrides, Math.floorMod(seed, 5) == 0);
             generator.live();
         }

@@ -1,11 +1,10 @@
 package dev.miniwal.database.internal.bind;
 
-import dev.miniwal.database.internal.catalog.Index;
-import java.util.stream.Stream;
 import static dev.miniwal.database.internal.SqlState.STATEMENT_TOO_COMPLEX;
 
 import dev.miniwal.database.internal.catalog.Attribute;
 import dev.miniwal.database.internal.catalog.Catalog;
+import dev.miniwal.database.internal.catalog.Index;
 import dev.miniwal.database.internal.catalog.StoredSql;
 import dev.miniwal.database.internal.catalog.Table;
 import dev.miniwal.database.internal.expression.Deparser;
@@ -28,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is shared while one statement is bound: its types, its slots, and the locks that its plan relies on. */
@@ -229,7 +229,8 @@ public final class Binding {
                 && (typing.parameterTypes().isEmpty()
                         || locks.keySet().stream()
                                 .map(context.catalog()::find)
-                                .flatMap(locked -> locked instanceof Table table ? table.indexes().stream() : Stream.empty())
+                                .flatMap(locked ->
+                                        locked instanceof Table table ? table.indexes().stream() : Stream.empty())
                                 .flatMap(Index::expressions)
                                 .findAny()
                                 .isEmpty());

@@ -1,6 +1,5 @@
 package dev.miniwal.database.internal.bind;
 
-import dev.miniwal.database.internal.type.Footprint;
 import static dev.miniwal.database.internal.SqlState.AMBIGUOUS_PARAMETER;
 import static dev.miniwal.database.internal.SqlState.CANNOT_COERCE;
 import static dev.miniwal.database.internal.SqlState.DATATYPE_MISMATCH;
@@ -26,6 +25,7 @@ import dev.miniwal.database.internal.type.Base;
 import dev.miniwal.database.internal.type.Casts;
 import dev.miniwal.database.internal.type.Casts.Strength;
 import dev.miniwal.database.internal.type.Comparing;
+import dev.miniwal.database.internal.type.Footprint;
 import dev.miniwal.database.internal.type.Lists;
 import dev.miniwal.database.internal.type.Ordering;
 import dev.miniwal.database.internal.type.TextForm;
@@ -262,7 +262,8 @@ public final class Typing {
         for (Scalar operand : scalar.operands()) {
             if (!(operand instanceof Constant)) {
                 // With constants for the parameters this would be folded, and could fail before any row is read.
-                isSpecific |= !isWidenedParameter(scalar) && scalar.operands().stream().allMatch(Typing::isFixed);
+                isSpecific |= !isWidenedParameter(scalar)
+                        && scalar.operands().stream().allMatch(Typing::isFixed);
                 return scalar;
             }
         }
@@ -288,6 +289,8 @@ public final class Typing {
     }
 
     private static boolean isWidenedParameter(Scalar scalar) {
-        return scalar instanceof Cast && scalar.base() == Base.BIGINT && scalar.operands().get(0) instanceof Placeholder;
+        return scalar instanceof Cast
+                && scalar.base() == Base.BIGINT
+                && scalar.operands().get(0) instanceof Placeholder;
     }
 }

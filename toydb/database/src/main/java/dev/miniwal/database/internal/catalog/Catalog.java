@@ -173,7 +173,8 @@ public final class Catalog {
     private static <T> T needed(Map<Integer, T> objects, int oid) {
         T found = objects.get(oid);
         if (found == null) {
-            throw DATA_CORRUPTED.error("the object with OID " + oid + " was lost in a salvage; drop or truncate the table that needs it");
+            throw DATA_CORRUPTED.error(
+                    "the object with OID " + oid + " was lost in a salvage; drop or truncate the table that needs it");
         }
         return found;
     }

@@ -92,7 +92,7 @@ public final class CatalogWriter {
         storage.makeUnlogged(requireNonNull(catalog.labelOf(table.oid())));
         table.indexes().stream()
                 .filter(this::hasFile)
-.forEach(index -> storage.makeUnlogged(requireNonNull(catalog.labelOf(index.oid()))));
+                .forEach(index -> storage.makeUnlogged(requireNonNull(catalog.labelOf(index.oid()))));
         catalog.refresh();
     }
 
@@ -100,7 +100,7 @@ public final class CatalogWriter {
         Set<Integer> kept = after.stream().map(Index::oid).collect(Collectors.toSet());
         before.stream()
                 .filter(index -> hasFile(index) && !kept.contains(index.oid()))
-.forEach(this::undefine);
+                .forEach(this::undefine);
         for (Index index : after) {
             if (!index.isPrimary() && !before.contains(index)) {
                 boolean isNew = catalog.labelOf(index.oid()) == null;
@@ -163,7 +163,9 @@ public final class CatalogWriter {
         // Format 2, since the oid is no longer the file's number.
         storage.replace(catalog.open(definition.oid()), DefinitionWriter.encode(definition), restartSerials);
         if (definition instanceof Table table) {
-            List<Index> before = catalog.table(table.oid()).indexes().stream().filter(this::hasFile).toList();
+            List<Index> before = catalog.table(table.oid()).indexes().stream()
+                    .filter(this::hasFile)
+                    .toList();
             for (Index index : table.indexes()) {
                 if (hasFile(index)) {
                     storage.replace(catalog.open(index.oid()), DefinitionWriter.indexFile(index.oid()), true);

@@ -7,8 +7,6 @@ import dev.miniwal.database.internal.syntax.Statement.Write;
 import dev.miniwal.database.sql.SqlException;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,5 @@
 package dev.miniwal.database.internal.session;
 
-import dev.miniwal.database.internal.syntax.Shape;
 import static dev.miniwal.database.internal.SqlState.FEATURE_NOT_SUPPORTED;
 import static dev.miniwal.database.internal.SqlState.PROTOCOL_VIOLATION;
 import static dev.miniwal.database.internal.SqlState.WRONG_OBJECT_TYPE;
@@ -13,6 +12,7 @@ import dev.miniwal.database.internal.plan.Plan.Outcome;
 import dev.miniwal.database.internal.syntax.Ddl;
 import dev.miniwal.database.internal.syntax.Parser;
 import dev.miniwal.database.internal.syntax.Query;
+import dev.miniwal.database.internal.syntax.Shape;
 import dev.miniwal.database.internal.syntax.Statement;
 import dev.miniwal.database.internal.syntax.Statement.CopyIn;
 import dev.miniwal.database.internal.syntax.Statement.CopyOut;
@@ -49,7 +49,8 @@ final class Prepared implements WireStatement {
     record Bound(Plan plan, Binding binding, Heading heading, List<Type> parameterTypes) {
         static Bound of(Statement statement, Backend backend, Binding binding) {
             Plan plan = new Commands(backend, binding).plan(statement);
-            return new Bound(plan, binding, Heading.of(plan.columns()), binding.typing().parameterTypes());
+            return new Bound(
+                    plan, binding, Heading.of(plan.columns()), binding.typing().parameterTypes());
         }
     }
 
@@ -250,7 +251,9 @@ final class Prepared implements WireStatement {
             return new Bound(shared.plan, shared.binding, shared.heading, List.of());
         }
         numbers = null;
-        Statement own = generic == null ? statement : Parser.script(script, () -> {}).get(0).statement();
+        Statement own = generic == null
+                ? statement
+                : Parser.script(script, () -> {}).get(0).statement();
         return Bound.of(own, backend, new Binding(backend, backend.tables, types));
     }
 

@@ -1,6 +1,5 @@
 package dev.miniwal.database.internal.session;
 
-import dev.miniwal.database.internal.syntax.Shape;
 import static dev.miniwal.database.internal.SqlState.ACTIVE_SQL_TRANSACTION;
 import static dev.miniwal.database.internal.SqlState.FEATURE_NOT_SUPPORTED;
 import static dev.miniwal.database.internal.SqlState.PROTOCOL_VIOLATION;
@@ -11,6 +10,7 @@ import dev.miniwal.database.internal.Unicode;
 import dev.miniwal.database.internal.catalog.Table;
 import dev.miniwal.database.internal.syntax.Parser;
 import dev.miniwal.database.internal.syntax.Parser.Parsed;
+import dev.miniwal.database.internal.syntax.Shape;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
 import dev.miniwal.database.internal.type.Base;
 import dev.miniwal.database.internal.type.JavaValues;

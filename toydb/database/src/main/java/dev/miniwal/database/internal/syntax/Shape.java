@@ -47,7 +47,9 @@ public record Shape(String sql, List<Long> numbers, String written) {
                 int first = tokens.get(i - 1).is("-") ? i - 1 : i;
                 if (beginsValue(tokens.get(first - 1), verb)) {
                     numbers.add(Long.parseLong(token.text()) * (first < i ? -1 : 1));
-                    sql.append(text, copied, tokens.get(first).start()).append('$').append(numbers.size());
+                    sql.append(text, copied, tokens.get(first).start())
+                            .append('$')
+                            .append(numbers.size());
                     copied = token.end();
                 }
             }

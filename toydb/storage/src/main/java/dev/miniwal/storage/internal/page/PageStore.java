@@ -58,8 +58,12 @@ public final class PageStore {
 
     public PageFile file(int relation) {
         PageFile known = files.get(relation);
-        return known != null ? known : files.computeIfAbsent(relation,
-                absent -> new PageFile(host.disk(), host.scheduler(), openFiles, directory, relation, writable));
+        return known != null
+                ? known
+                : files.computeIfAbsent(
+                        relation,
+                        absent ->
+                                new PageFile(host.disk(), host.scheduler(), openFiles, directory, relation, writable));
     }
 
     /** The numbers of the files that are on disk. */
