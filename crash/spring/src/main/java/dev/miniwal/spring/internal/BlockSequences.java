@@ -1,5 +1,6 @@
 package dev.miniwal.spring.internal;
 
+import org.jspecify.annotations.Nullable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -30,6 +31,9 @@ final class BlockSequences {
 
     private final Set<Long> known = new HashSet<>();
 
+    /** Kept from test to test, as a pool's are, since logging in costs more than a short test does. */
+    private @Nullable Connection kept;
+
     BlockSequences(DataSource source) {
         this.source = source;
     }
@@ -59,8 +63,7 @@ final class BlockSequences {
         if (highest.isEmpty()) {
             return;
         }
-        try (Connection connection = source.getConnection();
-                PreparedStatement advance = connection.prepareStatement(ADVANCE)) {
+        try (PreparedStatement advance = connection().prepareStatement(ADVANCE)) {
             for (Map.Entry<Long, Long> sequence : highest.entrySet()) {
                 advance.setLong(1, sequence.getValue());
                 advance.setLong(2, sequence.getKey());
@@ -73,13 +76,19 @@ final class BlockSequences {
 
     private Map<Long, Optional<Long>> positions() throws SQLException {
         Map<Long, Optional<Long>> positions = new HashMap<>();
-        try (Connection connection = source.getConnection();
-                Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(POSITIONS)) {
+        try (Statement statement = connection().createStatement();
+ ResultSet rows = statement.executeQuery(POSITIONS)) {
             while (rows.next()) {
                 positions.put(rows.getLong(1), Optional.ofNullable(rows.getObject(2, Long.class)));
             }
         }
         return positions;
+    }
+
+    private Connection connection() throws SQLException {
+        if (kept == null || !kept.isValid(0)) {
+            kept = source.getConnection();
+        }
+        return kept;
     }
 }
