@@ -1,6 +1,5 @@
 package dev.miniwal.spring.internal;
 
-import org.jspecify.annotations.Nullable;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries sequences that step by more than one from each test's fork to the next. Hibernate keeps the block of ids
@@ -77,7 +77,7 @@ final class BlockSequences {
     private Map<Long, Optional<Long>> positions() throws SQLException {
         Map<Long, Optional<Long>> positions = new HashMap<>();
         try (Statement statement = connection().createStatement();
- ResultSet rows = statement.executeQuery(POSITIONS)) {
+                ResultSet rows = statement.executeQuery(POSITIONS)) {
             while (rows.next()) {
                 positions.put(rows.getLong(1), Optional.ofNullable(rows.getObject(2, Long.class)));
             }
