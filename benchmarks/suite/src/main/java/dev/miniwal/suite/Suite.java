@@ -9,15 +9,13 @@ import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
 
-/** Runs the tests on the database at {@code spring.datasource.url}, or with none on miniwal, and prints how many passed. */
+/** Runs the class of tests that its argument names, and prints how many passed. */
 @SpringBootApplication
 public class Suite {
     protected Suite() {}
 
     public static void main(String[] arguments) {
-        Class<?> tests = System.getProperty("spring.datasource.url") == null
-                ? RepositoryTests.OnMiniwal.class
-                : RepositoryTests.class;
+        String tests = Suite.class.getPackageName() + "." + arguments[0];
         SummaryGeneratingListener results = new SummaryGeneratingListener();
         LauncherFactory.create()
                 .execute(

@@ -2,7 +2,7 @@ package dev.miniwal.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.miniwal.database.internal.syntax.Shape;
+import dev.miniwal.database.internal.syntax.StatementShape;
 import dev.miniwal.database.sql.SqlException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,13 +24,13 @@ class PlanCacheTest extends WithDatabase {
 
     @Test
     void numbersBecomeParametersWhereTheyAreValues() {
-        assertThat(Shape.of(" update t set a = a + -5, b = '= 1' where id = 7 and c = 1.5; "))
-                .isEqualTo(new Shape(
+        assertThat(StatementShape.of(" update t set a = a + -5, b = '= 1' where id = 7 and c = 1.5; "))
+                .isEqualTo(new StatementShape(
                         "update t set a = a + $1, b = '= 1' where id = $2 and c = 1.5",
                         List.of(-5L, 7L),
                         "update t set a = a + -5, b = '= 1' where id = 7 and c = 1.5"));
-        assertThat(Shape.of("select 1; select 2")).isNull();
-        assertThat(Shape.of("select $1 where a = 1")).isNull();
+        assertThat(StatementShape.of("select 1; select 2")).isNull();
+        assertThat(StatementShape.of("select $1 where a = 1")).isNull();
     }
 
     @ParameterizedTest

@@ -2,7 +2,7 @@ package dev.miniwal.cli.internal.crash;
 
 import dev.miniwal.cli.internal.Refusal;
 import dev.miniwal.cli.internal.SetOption;
-import dev.miniwal.testkit.spi.stage.Server;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -20,7 +20,7 @@ public final class Simulation {
     static Map<String, String> settings(SetOption option) {
         Map<String, String> settings = new LinkedHashMap<>();
         option.values().forEach((name, value) -> {
-            if (Server.isCommand(name)) {
+            if (StagedServer.isCommand(name)) {
                 throw new Refusal("a simulation cannot run a command, so " + name + " cannot be set");
             }
             settings.put(name.toLowerCase(Locale.ROOT), value);

@@ -19,16 +19,16 @@ import org.springframework.context.ApplicationContext;
 final class ContextDatabase {
     private final Switchboard board = new Switchboard();
     private final BlockSequences sequences = new BlockSequences(board.dataSource());
-    private Standby standby = new Standby(SimDisk.create(1));
+    private LazyDatabase idle = new LazyDatabase(SimDisk.create(1));
     private @Nullable SimDisk migrated;
 
     /** A database that starts only if a statement comes. */
-    private static final class Standby {
+    private static final class LazyDatabase {
         private final SimDisk disk;
         private @Nullable Database database;
         private @Nullable Server server;
 
-        Standby(SimDisk disk) {
+        LazyDatabase(SimDisk disk) {
             this.disk = disk;
         }
 
@@ -56,7 +56,7 @@ final class ContextDatabase {
     ContextDatabase() {
         // The application runs on when its test cuts the power, and its pool should not have to find that out.
         board.spareIdleClients();
-        board.connect(standby::port);
+        board.connect(idle::port);
     }
 
     Switchboard board() {
@@ -67,7 +67,7 @@ final class ContextDatabase {
     synchronized void beginClass() {
         SimDisk start = migrated();
         stop();
-        standBy(start);
+        idleOn(start);
         sequences.restore();
     }
 
@@ -81,9 +81,9 @@ final class ContextDatabase {
         return sequences;
     }
 
-    synchronized void standBy(SimDisk start) {
-        standby = new Standby(start.fork());
-        board.connect(standby::port);
+    synchronized void idleOn(SimDisk start) {
+        idle = new LazyDatabase(start.fork());
+        board.connect(idle::port);
     }
 
     synchronized void close() {
@@ -97,14 +97,14 @@ final class ContextDatabase {
             sequences.find();
             disk = stop();
             migrated = disk;
-            standBy(disk);
+            idleOn(disk);
         }
         return disk;
     }
 
     private SimDisk stop() {
         board.disconnect();
-        return standby.stop();
+        return idle.stop();
     }
 
     /** A {@code DataSource} of the application's own making may ignore the properties, and tests would then commit to it. */

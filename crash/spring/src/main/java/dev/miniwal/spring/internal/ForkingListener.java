@@ -74,7 +74,7 @@ public final class ForkingListener implements TestExecutionListener, Ordered {
         if (ended != null) {
             ended.database.sequences().remember();
             Surroundings.machineLife(ended.test).end(ended.test);
-            ended.database.standBy(ended.start);
+            ended.database.idleOn(ended.start);
         }
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.row.Leftovers;
-import dev.miniwal.storage.internal.row.Row;
+import dev.miniwal.storage.internal.row.TreeRow;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.tree.Tree;
 import java.nio.ByteBuffer;
@@ -85,11 +85,11 @@ record CatalogEntry(String name, int file, boolean quarantined, boolean unlogged
                 .rows(new byte[0], null)
                 .map(row -> decode(row.key(), row.value()))
                 .forEach(entry -> entries.put(entry.name, entry));
-        List<Row> lost = Leftovers.newest(catalog, now)
+        List<TreeRow> lost = Leftovers.newest(catalog, now)
                 .rows(new byte[0], null)
                 .filter(row -> isAhead && !entries.containsKey(new String(row.key(), UTF_8)))
                 .toList();
-        if (lost.stream().anyMatch(Row::hasForerunner)) {
+        if (lost.stream().anyMatch(TreeRow::hasForerunner)) {
             // A lost rename would give a file two names, and dropping one would empty the other.
             Set<Integer> named =
                     entries.values().stream().map(CatalogEntry::file).collect(Collectors.toSet());

@@ -1,9 +1,9 @@
 package dev.miniwal.storage.spi;
 
 import dev.miniwal.storage.internal.page.Page;
-import dev.miniwal.storage.internal.row.Row;
 import dev.miniwal.storage.internal.row.RowReader;
 import dev.miniwal.storage.internal.row.RowWriter;
+import dev.miniwal.storage.internal.row.TreeRow;
 import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.Visibility;
 import dev.miniwal.storage.internal.tree.Tree;
@@ -22,7 +22,7 @@ final class OpenTable implements StoredTable {
         }
     }
 
-    private record Copy(Row row, Participant reader) implements StoredRow {
+    private record Copy(TreeRow row, Participant reader) implements StoredRow {
         @Override
         public boolean isNewerThanTransaction() {
             return reader.hasMissed(row.xmin());
@@ -110,7 +110,7 @@ final class OpenTable implements StoredTable {
     @Override
     public Scan scan(Snapshot statement, byte[] from, byte @Nullable [] to) {
         if (quarantine != null) {
-            Iterator<Row> left = quarantine.rows(from, to);
+            Iterator<TreeRow> left = quarantine.rows(from, to);
             return () -> left.hasNext() ? copy(left.next()) : null;
         }
         RowReader reader = new RowReader(tree, reading(statement), from, to);
@@ -138,7 +138,7 @@ final class OpenTable implements StoredTable {
     public @Nullable StoredRow lock(Snapshot statement, StoredRow seen, RowLock strength, RowLock.Wait ifBusy) {
         requireSound();
         me.undoLog().account();
-        Row newest = writer.lock(view(statement), row(seen), strength, ifBusy);
+        TreeRow newest = writer.lock(view(statement), row(seen), strength, ifBusy);
         return row(seen).equals(newest) ? seen : copy(newest);
     }
 
@@ -236,11 +236,11 @@ final class OpenTable implements StoredTable {
         return ((Statement) statement).view;
     }
 
-    static Row row(StoredRow stored) {
+    static TreeRow row(StoredRow stored) {
         return ((Copy) stored).row;
     }
 
-    private @Nullable StoredRow copy(@Nullable Row row) {
+    private @Nullable StoredRow copy(@Nullable TreeRow row) {
         return row == null ? null : new Copy(row, me);
     }
 }

@@ -1,7 +1,7 @@
 package dev.miniwal.storage.spi;
 
 import dev.miniwal.storage.internal.row.Leftovers;
-import dev.miniwal.storage.internal.row.Row;
+import dev.miniwal.storage.internal.row.TreeRow;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.storage.spi.error.StorageException;
@@ -36,7 +36,7 @@ final class Quarantine {
                 "Set salvaged_rows to committed or all to read what is left. Then drop or truncate the table.");
     }
 
-    Iterator<Row> rows(byte[] from, byte @Nullable [] to) {
+    Iterator<TreeRow> rows(byte[] from, byte @Nullable [] to) {
         if (leftovers == null) {
             leftovers = switch (allowed) {
                 case NONE -> throw refusal();

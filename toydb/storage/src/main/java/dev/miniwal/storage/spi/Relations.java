@@ -3,7 +3,7 @@ package dev.miniwal.storage.spi;
 import dev.miniwal.engine.Transaction;
 import dev.miniwal.storage.internal.page.PageStore;
 import dev.miniwal.storage.internal.transaction.Participant;
-import dev.miniwal.storage.internal.tree.Sequences;
+import dev.miniwal.storage.internal.tree.StoredSequences;
 import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.wal.EngineStoppedException;
 import java.util.Map;
@@ -64,7 +64,7 @@ final class Relations {
     Relation get(int id, String name) {
         Relation relation = open.computeIfAbsent(id, absent -> {
             Tree tree = new Tree(store, id, name);
-            return new Relation(tree, new Sequences(tree));
+            return new Relation(tree, new StoredSequences(tree));
         });
         if (closed) {
             // It may have been added after close() went by, and then its latch is open.
@@ -90,13 +90,13 @@ final class Relations {
         return Math.toIntExact(FIRST_TABLE - 1 + catalog.sequences().next(0, xact));
     }
 
-    Relation create(String name, int id, @Nullable Sequences continued, Transaction xact) {
+    Relation create(String name, int id, @Nullable StoredSequences continued, Transaction xact) {
         // The catalog's latch is the first to close, so this is either refused or finished before the shutdown.
         return catalog.tree().latch().write(() -> {
             Tree tree = new Tree(store, id, name);
             tree.creation().log(xact);
-            Relation relation =
-                    new Relation(tree, continued == null ? new Sequences(tree) : continued.continueIn(tree, xact));
+            Relation relation = new Relation(
+                    tree, continued == null ? new StoredSequences(tree) : continued.continueIn(tree, xact));
             open.put(id, relation);
             return relation;
         });

@@ -9,7 +9,7 @@ import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.UndoLog;
 import dev.miniwal.storage.internal.transaction.Visibility;
-import dev.miniwal.storage.internal.tree.Sequences;
+import dev.miniwal.storage.internal.tree.StoredSequences;
 import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.storage.spi.lock.LockMode;
 import dev.miniwal.wal.DiskException;
@@ -100,7 +100,7 @@ final class TableSession implements StorageSession {
     @Override
     public StoredTable replace(StoredTable table, byte[] definition, boolean restartSequences) {
         boolean unlogged = isUnlogged(table.name());
-        Sequences sequences = retire(table.name()).sequences();
+        StoredSequences sequences = retire(table.name()).sequences();
         StoredTable empty = install(table.name(), newId(), definition, restartSequences ? null : sequences);
         if (unlogged) {
             makeUnlogged(table.name());
@@ -161,7 +161,7 @@ final class TableSession implements StorageSession {
         }
     }
 
-    private OpenTable install(String name, int id, byte[] definition, @Nullable Sequences continued) {
+    private OpenTable install(String name, int id, byte[] definition, @Nullable StoredSequences continued) {
         OpenTable table = new OpenTable(relations.create(name, id, continued, me.xact()), me);
         created.add(table.relation);
         change(name, new CatalogEntry(name, id, false, ByteBuffer.wrap(definition)));

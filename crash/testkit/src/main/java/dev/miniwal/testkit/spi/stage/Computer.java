@@ -12,7 +12,7 @@ final class Computer {
     final World world;
     final Mishaps mishaps;
     final Journal journal;
-    final Map<String, Server> servers = new LinkedHashMap<>();
+    final Map<String, StagedServer> servers = new LinkedHashMap<>();
 
     /** The directory in use. */
     String directory = FIRST_DIRECTORY;
@@ -24,7 +24,7 @@ final class Computer {
         this.journal = new Journal(world.disk(), explaining);
     }
 
-    void kill(Server victim) {
+    void kill(StagedServer victim) {
         if (servers.values().stream().allMatch(server -> server.equals(victim) || !server.isRunning())) {
             world.disk().halt();
             noticeCrash();
@@ -41,7 +41,7 @@ final class Computer {
 
     void noticeCrash() {
         if (world.disk().isDown()) {
-            servers.values().forEach(Server::abandon);
+            servers.values().forEach(StagedServer::abandon);
             world.disk().restart();
             if (mishaps.takePowerCut()) {
                 journal.powerWasCut();
@@ -51,6 +51,6 @@ final class Computer {
 
     void halt() {
         world.disk().halt();
-        servers.values().forEach(Server::abandon);
+        servers.values().forEach(StagedServer::abandon);
     }
 }

@@ -20,7 +20,7 @@ final class Network {
     private static final int MOST_MACHINES = 8;
 
     private final Map<String, Computer> sites = new LinkedHashMap<>();
-    private final Map<Set<Server>, MemoryLink.Cable> cables = new HashMap<>();
+    private final Map<Set<StagedServer>, MemoryLink.Cable> cables = new HashMap<>();
     private final World first;
     private final Map<String, String> overrides;
     private final boolean explaining;
@@ -45,26 +45,26 @@ final class Network {
                 absent -> new Computer(name, sites.isEmpty() ? first : new World(first, sites.size()), explaining));
     }
 
-    Server server(Computer site, String directory) {
+    StagedServer server(Computer site, String directory) {
         return site.servers.computeIfAbsent(
                 directory,
-                absent -> new Server(
+                absent -> new StagedServer(
                         directory, site, overrides, (from, primary, opened) -> dial(site, from, primary, opened)));
     }
 
     /** A host is a machine, and then means its first directory; or else a directory on the machine that asks. */
-    Optional<Server> find(Computer from, String host) {
+    Optional<StagedServer> find(Computer from, String host) {
         return sites.containsKey(host)
                 ? Optional.of(server(site(host), Computer.FIRST_DIRECTORY))
                 : Optional.ofNullable(from.servers.get(host));
     }
 
-    MemoryLink.Cable cable(Server one, Server other) {
+    MemoryLink.Cable cable(StagedServer one, StagedServer other) {
         return cables.computeIfAbsent(Set.copyOf(List.of(one, other)), pair -> new MemoryLink.Cable(first.scheduler()));
     }
 
-    private void dial(Computer site, Server from, ConnInfo primary, Consumer<Link> opened) throws IOException {
-        Server to = find(site, primary.host())
+    private void dial(Computer site, StagedServer from, ConnInfo primary, Consumer<Link> opened) throws IOException {
+        StagedServer to = find(site, primary.host())
                 .filter(found -> found.isRunning() && !found.equals(from))
                 .orElseThrow(() -> new IOException("no database runs there"));
         opened.accept(cable(from, to).connect(far -> to.accept(far, primary.applicationName())));

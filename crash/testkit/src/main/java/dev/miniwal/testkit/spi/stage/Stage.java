@@ -128,7 +128,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** Every database that a step has named, on all the machines. */
-    public List<Server> servers() {
+    public List<StagedServer> servers() {
         return network.sites().stream()
                 .flatMap(each -> each.servers.values().stream())
                 .toList();
@@ -143,7 +143,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** The database that a host name means. */
-    public Server server(String host) {
+    public StagedServer server(String host) {
         return network.find(site, host)
                 .orElseThrow(() -> Failure.mistake("there is no machine, and no directory on this one, named " + host));
     }
@@ -154,7 +154,7 @@ public final class Stage implements AutoCloseable {
     }
 
     /** The database of the directory in use. */
-    public Server server() {
+    public StagedServer server() {
         return network.server(site, site.directory);
     }
 
@@ -185,7 +185,7 @@ public final class Stage implements AutoCloseable {
     /** Throws if the steps have left a fault that never struck, or a failure in the background that nobody saw. */
     public void finish() {
         for (Computer each : network.sites()) {
-            each.servers.values().forEach(Server::requireNoUnseenFailure);
+            each.servers.values().forEach(StagedServer::requireNoUnseenFailure);
             each.mishaps.requireAllStruck();
         }
     }

@@ -2,8 +2,8 @@ package dev.miniwal.testkit.spi.step;
 
 import dev.miniwal.engine.Engine;
 import dev.miniwal.testkit.spi.stage.Failure;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import dev.miniwal.wal.Lsn;
 import java.util.List;
 
@@ -11,7 +11,7 @@ import java.util.List;
 public record CheckArchive() implements Step {
     @Override
     public List<String> perform(Stage stage) {
-        Server server = stage.server();
+        StagedServer server = stage.server();
         if (!server.isRunning()) {
             throw Failure.mistake("the database is not running, so its archive cannot be checked");
         }

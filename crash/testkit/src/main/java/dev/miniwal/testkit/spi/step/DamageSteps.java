@@ -7,8 +7,8 @@ import dev.miniwal.storage.spi.SalvagePreview;
 import dev.miniwal.testkit.internal.contract.Ledger;
 import dev.miniwal.testkit.spi.stage.Damage;
 import dev.miniwal.testkit.spi.stage.Failure;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import dev.miniwal.testkit.spi.stage.World;
 import dev.miniwal.wal.WalException;
 import java.io.IOException;
@@ -141,7 +141,7 @@ public final class DamageSteps {
                 DataDirectory.at(stage.directory()).salvage(record -> {});
                 return List.of(preview.map(Salvage::describe).orElse("nothing to salvage"));
             } catch (WalException failure) {
-                boolean excused = stage.mishaps().struckAfter(before) && Server.isOfTheDisk(failure);
+                boolean excused = stage.mishaps().struckAfter(before) && StagedServer.isOfTheDisk(failure);
                 throw new Failure(
                         excused ? Failure.Kind.EXCUSED : Failure.Kind.ERROR, requireNonNull(failure.getMessage()));
             }

@@ -1,8 +1,8 @@
 package dev.miniwal.testkit.spi.step;
 
 import dev.miniwal.engine.Engine;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -36,7 +36,7 @@ public record OnConnection(String connection, Work work, boolean background) imp
 
     @Override
     public List<String> perform(Stage stage) {
-        Server server = stage.server();
+        StagedServer server = stage.server();
         Engine engine = server.database().engine();
         if (work instanceof LedgerSteps.Post) {
             server.reportTo(stage.model());

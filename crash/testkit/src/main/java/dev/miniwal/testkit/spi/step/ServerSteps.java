@@ -1,8 +1,8 @@
 package dev.miniwal.testkit.spi.step;
 
 import dev.miniwal.testkit.spi.stage.Failure;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,7 +29,7 @@ public final class ServerSteps {
     }
 
     private static String readSetting(Words words) {
-        if (Server.isCommand(words.peek())) {
+        if (StagedServer.isCommand(words.peek())) {
             throw new SyntaxException(words.offset(), "a scenario cannot run a command; use archive_directory");
         }
         return words.name("the name of a setting").toLowerCase(Locale.ROOT);

@@ -10,8 +10,8 @@ import dev.miniwal.engine.spi.standby.ReplayControl;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.testkit.internal.contract.Ledger;
 import dev.miniwal.testkit.spi.stage.Failure;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import dev.miniwal.wal.Lsn;
 import dev.miniwal.wal.spi.format.LogLayout;
 import java.io.IOException;
@@ -49,7 +49,7 @@ public final class StandbySteps {
     }
 
     /** Says whether the standby has, in time, replayed all that the other had flushed or replayed when this began. */
-    private static boolean catchesUp(Stage stage, Server standby, Server upstream) {
+    private static boolean catchesUp(Stage stage, StagedServer standby, StagedServer upstream) {
         Engine source = upstream.database().engine();
         Lsn goal = source.isInRecovery() ? source.replayLsn().orElseThrow() : source.flushLsn();
         Engine follower = standby.database().engine();
@@ -71,7 +71,7 @@ public final class StandbySteps {
                 && (stage.world().await(hasReplayed, Duration.ofSeconds(1)) || follower.isRunning());
     }
 
-    private static void requireFollowing(Stage stage, Server standby, Server primary) {
+    private static void requireFollowing(Stage stage, StagedServer standby, StagedServer primary) {
         if (!catchesUp(stage, standby, primary)) {
             throw new Failure(
                     standby.hasMetAFault() ? Failure.Kind.MISTAKE : Failure.Kind.BROKEN,
@@ -79,7 +79,7 @@ public final class StandbySteps {
         }
     }
 
-    private static String lastWords(Server standby) {
+    private static String lastWords(StagedServer standby) {
         return standby.takeLog().stream()
                 .filter(line -> !line.startsWith("LOG"))
                 .reduce((earlier, later) -> later)
@@ -103,8 +103,8 @@ public final class StandbySteps {
     record Clone(String host) implements Step {
         @Override
         public List<String> perform(Stage stage) {
-            Server source = stage.server(host);
-            Server standby = stage.server();
+            StagedServer source = stage.server(host);
+            StagedServer standby = stage.server();
             Path directory = stage.directory();
             SimDisk disk = stage.world().disk();
             standby.settings().putIfAbsent("hot_standby", "on");
@@ -167,8 +167,8 @@ public final class StandbySteps {
     public record Check(String host) implements Step {
         @Override
         public List<String> perform(Stage stage) {
-            Server primary = stage.server();
-            Server standby = stage.server(host);
+            StagedServer primary = stage.server();
+            StagedServer standby = stage.server(host);
             // A commit may be waiting for it.
             requireFollowing(stage, standby, primary);
             primary.requireIdle();

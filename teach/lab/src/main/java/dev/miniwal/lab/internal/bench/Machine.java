@@ -6,9 +6,9 @@ import dev.miniwal.lab.spi.Limits;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.testkit.spi.scenario.Entry;
 import dev.miniwal.testkit.spi.scenario.Verdict;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Setup;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import dev.miniwal.testkit.spi.step.Outcome;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +26,7 @@ final class Machine implements AutoCloseable {
     private final Camera camera;
     private final Limits limits;
     private final Map<SimDisk, DiskAllowance> allowances = new ConcurrentHashMap<>();
-    private final Set<Server> servers = new CopyOnWriteArraySet<>();
+    private final Set<StagedServer> servers = new CopyOnWriteArraySet<>();
     private final List<Past> past = new CopyOnWriteArrayList<>();
 
     Machine(Setup setup, Map<String, String> overrides, Limits limits) {
@@ -58,7 +58,7 @@ final class Machine implements AutoCloseable {
     /** Makes the step under way fail soon: whatever it does meets either the disk or its engine's fuse. */
     void interrupt() {
         allowances.keySet().forEach(SimDisk::halt);
-        for (Server server : servers) {
+        for (StagedServer server : servers) {
             try {
                 if (server.isRunning()) {
                     server.database().abandon();

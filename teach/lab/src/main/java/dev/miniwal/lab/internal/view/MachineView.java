@@ -2,8 +2,8 @@ package dev.miniwal.lab.internal.view;
 
 import dev.miniwal.engine.Engine;
 import dev.miniwal.engine.spi.standby.ReplayControl;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import dev.miniwal.wal.Lsn;
 import java.util.List;
 
@@ -28,7 +28,7 @@ public record MachineView(String name, boolean inUse, Role role, long flushed, l
                 .toList();
     }
 
-    private static MachineView of(Server server, boolean inUse) {
+    private static MachineView of(StagedServer server, boolean inUse) {
         if (!server.isRunning()) {
             return new MachineView(server.host(), inUse, Role.DOWN, 0, 0);
         }

@@ -11,8 +11,8 @@ import dev.miniwal.testkit.spi.explain.Cut;
 import dev.miniwal.testkit.spi.explain.Explanation;
 import dev.miniwal.testkit.spi.scenario.Verdict;
 import dev.miniwal.testkit.spi.stage.Failure;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import dev.miniwal.testkit.spi.step.Outcome;
 import dev.miniwal.testkit.spi.step.ServerSteps;
 import dev.miniwal.wal.LogRecord;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** One data directory, through all the runs of its database. */
 final class Site {
     private final Stage stage;
-    private final Server server;
+    private final StagedServer server;
     private final Forecaster forecaster;
     private final Tail tail = new Tail();
 

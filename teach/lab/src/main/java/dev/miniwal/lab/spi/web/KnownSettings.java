@@ -3,9 +3,9 @@ package dev.miniwal.lab.spi.web;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.SettingException;
 import dev.miniwal.engine.settings.Settings;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Setup;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import java.util.Map;
 import java.util.Optional;
 
@@ -25,7 +25,7 @@ final class KnownSettings {
     static Optional<String> mistakeIn(String name, String value) {
         try {
             Setting<?> setting = ALL.find(name);
-            if (setting.context() == Setting.Context.READ_ONLY || Server.isCommand(name)) {
+            if (setting.context() == Setting.Context.READ_ONLY || StagedServer.isCommand(name)) {
                 return Optional.of(name + " cannot be set");
             } else if (!value.contains("${")) {
                 setting.parse(value);

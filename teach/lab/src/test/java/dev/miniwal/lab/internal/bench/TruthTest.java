@@ -21,8 +21,8 @@ import dev.miniwal.testkit.spi.explore.Finding;
 import dev.miniwal.testkit.spi.scenario.Playback;
 import dev.miniwal.testkit.spi.scenario.Report;
 import dev.miniwal.testkit.spi.scenario.ScenarioFile;
-import dev.miniwal.testkit.spi.stage.Server;
 import dev.miniwal.testkit.spi.stage.Stage;
+import dev.miniwal.testkit.spi.stage.StagedServer;
 import dev.miniwal.testkit.spi.step.Outcome;
 import dev.miniwal.testkit.spi.step.SetupSteps;
 import dev.miniwal.wal.Safeguard;
@@ -138,7 +138,7 @@ class TruthTest {
     /** After each step, the rows that a client last saw in the directory in use. Looking changes the run a little. */
     private static List<Optional<List<String>>> whatClientsSee(ScenarioFile scenario) {
         List<Optional<List<String>>> seen = new ArrayList<>();
-        Map<Server, List<String>> latest = new HashMap<>();
+        Map<StagedServer, List<String>> latest = new HashMap<>();
         try (Playback playback = new Playback(scenario, Map.of())) {
             Stage stage = playback.stage();
             while (playback.hasNext()) {

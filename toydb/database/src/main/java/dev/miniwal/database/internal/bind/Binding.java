@@ -13,7 +13,7 @@ import dev.miniwal.database.internal.expression.Scalar.Field;
 import dev.miniwal.database.internal.function.Context;
 import dev.miniwal.database.internal.function.SqlSettings;
 import dev.miniwal.database.internal.planner.Planner;
-import dev.miniwal.database.internal.planner.Slots;
+import dev.miniwal.database.internal.planner.RowSlots;
 import dev.miniwal.database.internal.syntax.Expression;
 import dev.miniwal.database.internal.syntax.Names;
 import dev.miniwal.database.internal.syntax.Parser;
@@ -40,7 +40,7 @@ public final class Binding {
     private final Context context;
     private final Tables tables;
     private final Typing typing;
-    private final Slots slots = new Slots();
+    private final RowSlots slots = new RowSlots();
     private final Planner planner = new Planner(slots);
     private final Map<Integer, LockMode> locks = new LinkedHashMap<>();
     private final Map<Integer, Origin> origins = new HashMap<>();
@@ -107,7 +107,7 @@ public final class Binding {
         return typing;
     }
 
-    public Slots slots() {
+    public RowSlots slots() {
         return slots;
     }
 

@@ -15,7 +15,7 @@ import dev.miniwal.database.internal.expression.Scalar.Cast;
 import dev.miniwal.database.internal.expression.Scalar.Constant;
 import dev.miniwal.database.internal.function.Routine;
 import dev.miniwal.database.internal.operator.SortKey;
-import dev.miniwal.database.internal.planner.Slots;
+import dev.miniwal.database.internal.planner.RowSlots;
 import dev.miniwal.database.internal.syntax.Expression;
 import dev.miniwal.database.internal.syntax.Expression.Aggregation;
 import dev.miniwal.database.internal.syntax.Expression.Frame;
@@ -112,9 +112,9 @@ final class Calls {
                         "in an aggregate with DISTINCT, ORDER BY expressions must appear in argument list", position);
             }
         }
-        BitSet reads = Slots.union(call.reads(), filter.reads());
+        BitSet reads = RowSlots.union(call.reads(), filter.reads());
         if (!reads.isEmpty()
-                && Slots.without(reads, binder.scope.level.outerSlots).isEmpty()) {
+                && RowSlots.without(reads, binder.scope.level.outerSlots).isEmpty()) {
             throw unsupported("an aggregate, in a subquery, of only the outer query's columns")
                     .withPosition(position);
         } else if (binder.computations == null) {

@@ -20,7 +20,7 @@ import dev.miniwal.database.internal.expression.Scalar.Junction;
 import dev.miniwal.database.internal.expression.Scalar.Pick;
 import dev.miniwal.database.internal.function.Routine;
 import dev.miniwal.database.internal.function.SequenceFunctions;
-import dev.miniwal.database.internal.planner.Block;
+import dev.miniwal.database.internal.planner.QueryBlock;
 import dev.miniwal.database.internal.planner.Source;
 import dev.miniwal.database.internal.planner.Source.CommonSource;
 import dev.miniwal.database.internal.planner.Source.FunctionSource;
@@ -99,7 +99,8 @@ public final class FromBinder {
         } else if (item instanceof FunctionTable function) {
             return function(new Calls(new Binder(binding, before, "FROM"), function.call()).plain(), function);
         } else if (item instanceof DerivedTable derived) {
-            Block block = subquery(derived.query(), aliasOf(derived.alias(), ""), derived.lateral() ? before : base);
+            QueryBlock block =
+                    subquery(derived.query(), aliasOf(derived.alias(), ""), derived.lateral() ? before : base);
             return bound(new QuerySource(block), "", derived.alias(), variables(block.names(), block.outputs()));
         }
         binding.countJoin();
@@ -107,7 +108,7 @@ public final class FromBinder {
     }
 
     /** {@code FOR UPDATE} reaches into subqueries and views. */
-    private Block subquery(Query query, String alias, Scope outer) {
+    private QueryBlock subquery(Query query, String alias, Scope outer) {
         List<Locking> all = new ArrayList<>(query.locking());
         lockingOf(alias).forEach(clause -> all.add(new Locking(clause.strength(), clause.ifBusy(), List.of())));
         return new QueryBinder(binding)
@@ -142,7 +143,7 @@ public final class FromBinder {
             if (sql == null) {
                 return computed(binding.context().views().overloads(system).get(0), written);
             }
-            Block block = binding.within(
+            QueryBlock block = binding.within(
                     StoredSql.of(sql), () -> new QueryBinder(binding).bind(Parser.query(sql), Scope.empty()));
             return bound(
                     new QuerySource(block), name.text(), written.alias(), variables(block.names(), block.outputs()));
@@ -181,7 +182,7 @@ public final class FromBinder {
     }
 
     private Bound view(View view, NamedTable written) {
-        Block block;
+        QueryBlock block;
         try {
             block = binding.within(
                     view.query(),
@@ -202,7 +203,7 @@ public final class FromBinder {
     }
 
     private Bound common(Scope.Common common, NamedTable written) {
-        Block block = common.query().block();
+        QueryBlock block = common.query().block();
         if (block.source() instanceof Source.WrittenSource && block.names().isEmpty()) {
             throw SqlState.FEATURE_NOT_SUPPORTED.error(
                     "WITH query " + quote(written.name().text()) + " has no RETURNING",

@@ -7,8 +7,8 @@ import static dev.miniwal.database.internal.SqlState.unsupported;
 
 import dev.miniwal.database.internal.expression.Scalar;
 import dev.miniwal.database.internal.expression.Scalar.Field;
-import dev.miniwal.database.internal.planner.Block;
 import dev.miniwal.database.internal.planner.CommonQuery;
+import dev.miniwal.database.internal.planner.QueryBlock;
 import dev.miniwal.database.internal.planner.Source;
 import dev.miniwal.database.internal.planner.Source.SetSource;
 import dev.miniwal.database.internal.planner.Source.ValuesSource;
@@ -42,23 +42,23 @@ public final class QueryBinder {
         this.typing = binding.typing();
     }
 
-    public Block bind(Query query, Scope outer) {
+    public QueryBlock bind(Query query, Scope outer) {
         return bind(query, outer, true);
     }
 
     /** A literal or parameter among its outputs is left without a type, for {@link #loosely} to pass on. */
-    public Block bindUnsettled(Query query, Scope outer) {
+    public QueryBlock bindUnsettled(Query query, Scope outer) {
         return bind(query, outer, false);
     }
 
     /** An output of an unsettled query. If it has no type yet, it takes that of the place where it goes. */
-    public static Scalar loosely(Block block, int output) {
+    public static Scalar loosely(QueryBlock block, int output) {
         return block.values().get(output).base() == Base.UNKNOWN
                 ? block.values().get(output)
                 : block.output(output);
     }
 
-    private Block bind(Query query, Scope outer, boolean settles) {
+    private QueryBlock bind(Query query, Scope outer, boolean settles) {
         binding.nest(LEVELS_OF_QUERY, query.position());
         int effectsBefore = binding.effects;
         Scope scope = with(query.with(), outer);
@@ -67,7 +67,7 @@ public final class QueryBinder {
         FromBinder.Bound source = query.body() instanceof ValuesList values
                 ? values(values, scope, query.position())
                 : query.body() instanceof SetOperation set ? combine(set, query, scope) : from.bind(select.from());
-        Block block = new SelectBinder(binding, query, select, from, source).bind(settles, effectsBefore);
+        QueryBlock block = new SelectBinder(binding, query, select, from, source).bind(settles, effectsBefore);
         binding.nest(-LEVELS_OF_QUERY, 0);
         return block;
     }
@@ -85,7 +85,7 @@ public final class QueryBinder {
                 scope.level.commons.put(name, Optional.empty());
             }
             binding.countJoin();
-            Block block = table.statement() instanceof Query query ? bind(query, scope) : written(table, scope);
+            QueryBlock block = table.statement() instanceof Query query ? bind(query, scope) : written(table, scope);
             FromBinder.checkAliases(name, block.names().size(), table.columns());
             scope.level.commons.put(
                     name,
@@ -107,7 +107,7 @@ public final class QueryBinder {
     }
 
     /** A query of the rows that a statement within {@code WITH} has returned. */
-    private Block written(CommonTable table, Scope scope) {
+    private QueryBlock written(CommonTable table, Scope scope) {
         String name = table.name().text();
         List<Scope.Variable> columns = new ArrayList<>();
         List<Integer> slots = new ArrayList<>();
@@ -159,10 +159,10 @@ public final class QueryBinder {
 
     private FromBinder.Bound combine(SetOperation set, Query query, Scope scope) {
         String operator = set.operator();
-        List<Block> operands = new ArrayList<>();
+        List<QueryBlock> operands = new ArrayList<>();
         List<Type> types = new ArrayList<>();
         for (Query operand : set.operands()) {
-            Block block = bindUnsettled(operand, scope);
+            QueryBlock block = bindUnsettled(operand, scope);
             if (!operands.isEmpty() && block.names().size() != types.size()) {
                 throw SYNTAX_ERROR.error(
                         "each " + operator + " query must have the same number of columns", operand.position());

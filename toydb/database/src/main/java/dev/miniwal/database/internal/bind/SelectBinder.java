@@ -13,7 +13,7 @@ import dev.miniwal.database.internal.expression.SubqueryScalar;
 import dev.miniwal.database.internal.operator.Limit;
 import dev.miniwal.database.internal.operator.LockRows;
 import dev.miniwal.database.internal.operator.SortKey;
-import dev.miniwal.database.internal.planner.Block;
+import dev.miniwal.database.internal.planner.QueryBlock;
 import dev.miniwal.database.internal.planner.Source;
 import dev.miniwal.database.internal.planner.Source.JoinSource;
 import dev.miniwal.database.internal.planner.Source.TableSource;
@@ -60,7 +60,7 @@ final class SelectBinder {
         this.outputs = new Outputs(select.items(), new Binder(binding, scope, "a select list", computations, true));
     }
 
-    Block bind(boolean settles, int effectsBefore) {
+    QueryBlock bind(boolean settles, int effectsBefore) {
         Scalar where = new Binder(binding, scope, "WHERE").condition(select.where());
         Scalar having = new Binder(binding, scope, "HAVING", computations, false).condition(select.having());
         List<Key> order = new ArrayList<>();
@@ -96,12 +96,12 @@ final class SelectBinder {
         List<Scalar> values = outputs.values();
         List<Integer> slots = values.stream().map(this::slotFor).toList();
         IntFunction<Scalar> field = i -> new Field(values.get(i).type(), slots.get(i));
-        return new Block(
+        return new QueryBlock(
                 source,
                 where,
-                grouped ? new Block.Grouping(groupKeys, computations.aggregates, having) : null,
+                grouped ? new QueryBlock.Grouping(groupKeys, computations.aggregates, having) : null,
                 computations.windows,
-                new Block.Generators(computations.generators, computations.generatorSlots),
+                new QueryBlock.Generators(computations.generators, computations.generatorSlots),
                 outputs.names(),
                 values,
                 slots,

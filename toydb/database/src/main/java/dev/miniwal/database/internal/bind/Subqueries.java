@@ -13,8 +13,8 @@ import dev.miniwal.database.internal.expression.Scalar.Not;
 import dev.miniwal.database.internal.expression.Scalar.Quantifier;
 import dev.miniwal.database.internal.expression.Scalar.Untyped;
 import dev.miniwal.database.internal.expression.SubqueryScalar;
-import dev.miniwal.database.internal.planner.Block;
 import dev.miniwal.database.internal.planner.LazySubplan;
+import dev.miniwal.database.internal.planner.QueryBlock;
 import dev.miniwal.database.internal.syntax.Expression.Quantified;
 import dev.miniwal.database.internal.syntax.Expression.Subquery;
 import dev.miniwal.database.internal.type.Base;
@@ -34,14 +34,14 @@ final class Subqueries {
         this.typing = binder.typing;
     }
 
-    private Block block(Subquery subquery) {
+    private QueryBlock block(Subquery subquery) {
         if (Set.of("DEFAULT", "CHECK", "an index", "USING", "EXECUTE").contains(binder.clause)) {
             throw unsupported("a subquery in " + binder.clause).withPosition(subquery.position());
         }
         return new QueryBinder(binder.binding).bind(subquery.query(), binder.scope);
     }
 
-    private Scalar scalar(Type type, Subquery.Kind kind, Block block, Scalar output) {
+    private Scalar scalar(Type type, Subquery.Kind kind, QueryBlock block, Scalar output) {
         return new SubqueryScalar(type, kind, new LazySubplan(block, binder.binding.planner()), output);
     }
 
@@ -54,7 +54,7 @@ final class Subqueries {
                     typing.conditionally(() -> block(subquery)).withoutOutputs(),
                     Constant.TRUE);
         }
-        Block block = block(subquery);
+        QueryBlock block = block(subquery);
         if (block.names().size() != 1) {
             throw SYNTAX_ERROR.error("subquery must return only one column", subquery.position());
         }
@@ -74,7 +74,7 @@ final class Subqueries {
                     binder.bind(written.candidates()),
                     position);
         }
-        Block block = block(subquery);
+        QueryBlock block = block(subquery);
         List<Scalar> subjects = RowComparisons.fieldsOf(written.subject()).stream()
                 .map(binder::bind)
                 .toList();

@@ -9,8 +9,8 @@ import dev.miniwal.database.internal.expression.Scalar;
 import dev.miniwal.database.internal.operator.Operator;
 import dev.miniwal.database.internal.plan.Plan.Outcome;
 import dev.miniwal.database.internal.plan.Plan.ResultColumn;
-import dev.miniwal.database.internal.planner.Block;
-import dev.miniwal.database.internal.planner.Explanation;
+import dev.miniwal.database.internal.planner.PlanText;
+import dev.miniwal.database.internal.planner.QueryBlock;
 import dev.miniwal.database.internal.syntax.Query;
 import java.time.ZoneId;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.List;
 /** A query, which does its work as its rows are asked for. */
 public final class QueryPlan implements Plan {
     private final Binding binding;
-    private final Block block;
+    private final QueryBlock block;
     private final Operator operator;
     private final List<Scalar> outputs;
 
@@ -46,6 +46,6 @@ public final class QueryPlan implements Plan {
 
     @Override
     public List<String> explain(ZoneId zone) {
-        return Explanation.of("", operator, binding.slots(), zone);
+        return PlanText.of("", operator, binding.slots(), zone);
     }
 }

@@ -6,14 +6,14 @@ import org.jspecify.annotations.Nullable;
 /** A {@code WITH} query. If it is used once and does nothing but read, it is planned in place like a subquery. */
 public final class CommonQuery {
     private final String name;
-    private final Block block;
+    private final QueryBlock block;
     private final boolean materialized;
     private int uses;
 
     @Nullable
     Materialize plan;
 
-    public CommonQuery(String name, Block block, boolean materialized) {
+    public CommonQuery(String name, QueryBlock block, boolean materialized) {
         this.name = name;
         this.block = block;
         this.materialized = materialized;
@@ -23,7 +23,7 @@ public final class CommonQuery {
         return name;
     }
 
-    public Block block() {
+    public QueryBlock block() {
         return block;
     }
 

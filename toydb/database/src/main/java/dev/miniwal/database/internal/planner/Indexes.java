@@ -44,12 +44,12 @@ final class Indexes {
                     .max(NARROWNESS)
                     .orElse(null);
         }
-        Block block = Planner.inlined(source);
+        QueryBlock block = Planner.inlined(source);
         return block == null ? null : best(block.source(), testableOn(block.transparentSlots(), source.slots(), terms));
     }
 
     private static List<Term> testableOn(BitSet part, BitSet whole, List<Term> terms) {
-        BitSet rest = Slots.without(whole, part);
+        BitSet rest = RowSlots.without(whole, part);
         return terms.stream()
                 .filter(term -> term.reads().intersects(part) && !term.reads().intersects(rest))
                 .toList();

@@ -70,7 +70,7 @@ final class JoinOrder {
     }
 
     private List<Term> testable(Item item) {
-        BitSet others = Slots.without(unjoined, item.slots);
+        BitSet others = RowSlots.without(unjoined, item.slots);
         return item.terms.stream()
                 .filter(term -> !term.reads().intersects(others))
                 .toList();

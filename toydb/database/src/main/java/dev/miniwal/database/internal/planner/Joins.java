@@ -18,9 +18,9 @@ import java.util.List;
 /** Plans joins: which conditions go to which side, and whether the second side is looked up or hashed. */
 final class Joins {
     private final Planner planner;
-    private final Slots slots;
+    private final RowSlots slots;
 
-    Joins(Planner planner, Slots slots) {
+    Joins(Planner planner, RowSlots slots) {
         this.planner = planner;
         this.slots = slots;
     }
@@ -59,7 +59,7 @@ final class Joins {
             List<Term> testable = Term.take(
                     pending, term -> !term.isVolatile() && !term.reads().intersects(unjoined));
             plan = plan == null ? planner.plan(next, testable) : join(plan, joined, next, testable, false, repeats);
-            joined = Slots.union(joined, next.slots());
+            joined = RowSlots.union(joined, next.slots());
         }
         return Planner.filtered(requireNonNull(plan), pending);
     }
@@ -124,8 +124,8 @@ final class Joins {
                     && ranges != null
                     && ranges.isSingle()
                     && terms.stream().noneMatch(Term::isVolatile)) {
-                BitSet outer =
-                        Slots.without(terms.stream().map(Term::reads).reduce(new BitSet(), Slots::union), rightSlots);
+                BitSet outer = RowSlots.without(
+                        terms.stream().map(Term::reads).reduce(new BitSet(), RowSlots::union), rightSlots);
                 inner = new Memoize(inner, new Carried(outer), carried);
             }
             return new NestedLoop(left, inner, keepsLeft, carried);

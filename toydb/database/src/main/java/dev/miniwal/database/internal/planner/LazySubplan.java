@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A subquery in an expression. It is planned at its first use, since by then the whole statement is bound. */
 public final class LazySubplan implements Subplan {
-    private final Block block;
+    private final QueryBlock block;
     private final Planner planner;
     private @Nullable Operator plan;
 
-    public LazySubplan(Block block, Planner planner) {
+    public LazySubplan(QueryBlock block, Planner planner) {
         this.block = block;
         this.planner = planner;
     }

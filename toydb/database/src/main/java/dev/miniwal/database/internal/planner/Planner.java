@@ -51,15 +51,15 @@ import org.jspecify.annotations.Nullable;
  * so the same rules serve a constant, the outer side of a join and a correlated subquery.
  */
 public final class Planner {
-    private final Slots slots;
+    private final RowSlots slots;
     private final Joins joins;
 
-    public Planner(Slots slots) {
+    public Planner(RowSlots slots) {
         this.slots = slots;
         this.joins = new Joins(this, slots);
     }
 
-    public Operator plan(Block block) {
+    public Operator plan(QueryBlock block) {
         return plan(block, List.of());
     }
 
@@ -67,28 +67,29 @@ public final class Planner {
         return plan(source, Term.of(where));
     }
 
-    private Operator plan(Block block, List<Term> pushed) {
+    private Operator plan(QueryBlock block, List<Term> pushed) {
         List<Term> terms = Term.concat(Term.of(block.where()), pushed);
         Operator sorted = inOrder(block, terms);
         Operator plan = sorted != null ? sorted : plan(block.source(), terms);
         BitSet filled = block.source().slots();
-        Block.Grouping grouping = block.grouping();
+        QueryBlock.Grouping grouping = block.grouping();
         if (grouping != null) {
             plan = filtered(
                     new Aggregate(plan, grouping.keys(), grouping.calls(), slots.carried(filled)),
                     Term.of(grouping.having()));
-            filled = Slots.union(
+            filled = RowSlots.union(
                     filled,
-                    Slots.of(grouping.calls().stream().map(AggregateCall::slot).toList()));
+                    RowSlots.of(
+                            grouping.calls().stream().map(AggregateCall::slot).toList()));
         }
         for (WindowCall window : block.windows()) {
             plan = new Window(plan, window, slots.carried(filled));
-            filled = Slots.union(filled, Slots.range(window.inner().slot(), 1));
+            filled = RowSlots.union(filled, RowSlots.range(window.inner().slot(), 1));
         }
         if (!block.generators().calls().isEmpty()) {
             plan = new ProjectSet(
                     plan, block.generators().calls(), block.generators().slots());
-            filled = Slots.union(filled, Slots.of(block.generators().slots()));
+            filled = RowSlots.union(filled, RowSlots.of(block.generators().slots()));
         }
         return finish(block, plan, filled, sorted == null && !block.order().isEmpty());
     }
@@ -97,8 +98,8 @@ public final class Planner {
      * As in PostgreSQL, outputs that do something are computed after the sort, for the rows that are asked for. So are all
      * outputs of locked rows, which may turn out to have changed.
      */
-    private Operator finish(Block block, Operator input, BitSet filled, boolean sorts) {
-        BitSet keys = Slots.of(Stream.concat(block.order().stream().map(SortKey::value), block.distinctOn().stream())
+    private Operator finish(QueryBlock block, Operator input, BitSet filled, boolean sorts) {
+        BitSet keys = RowSlots.of(Stream.concat(block.order().stream().map(SortKey::value), block.distinctOn().stream())
                 .map(key -> ((Field) key).slot())
                 .toList());
         boolean locks = !block.locks().isEmpty();
@@ -113,14 +114,14 @@ public final class Planner {
         Operator plan = projected(input, block, early);
         plan = block.distinct() ? new Distinct(plan, block.outputs()) : plan;
         if (sorts) {
-            BitSet kept = Slots.of(block.slots());
+            BitSet kept = RowSlots.of(block.slots());
             boolean dropsRows = locks || !block.distinctOn().isEmpty();
             plan = new Sort(
                     plan,
                     block.order(),
                     slots.carried(
                             locks || IntStream.range(0, block.values().size()).anyMatch(late)
-                                    ? Slots.union(filled, kept)
+                                    ? RowSlots.union(filled, kept)
                                     : kept),
                     dropsRows ? null : block.limit());
         }
@@ -132,7 +133,7 @@ public final class Planner {
         return block.limit() == null ? plan : new Limit(plan, block.limit());
     }
 
-    private static Operator projected(Operator input, Block block, IntPredicate which) {
+    private static Operator projected(Operator input, QueryBlock block, IntPredicate which) {
         List<Integer> computed = IntStream.range(0, block.values().size())
                 .filter(i -> which.test(i) && !block.values().get(i).equals(block.output(i)))
                 .boxed()
@@ -146,7 +147,7 @@ public final class Planner {
     }
 
     /** Reads one table in the order that is asked for, if its best index has it, or if a limit makes any index worth it. */
-    private @Nullable Operator inOrder(Block block, List<Term> terms) {
+    private @Nullable Operator inOrder(QueryBlock block, List<Term> terms) {
         if (block.order().isEmpty()
                 || block.grouping() != null
                 || !block.windows().isEmpty()
@@ -208,10 +209,10 @@ public final class Planner {
     }
 
     private Operator read(Source source, @Nullable KeyRanges ranges, List<Term> terms) {
-        Block block = inlined(source);
+        QueryBlock block = inlined(source);
         if (block != null) {
             List<Term> outside = new ArrayList<>(terms);
-            BitSet opaque = Slots.without(source.slots(), block.transparentSlots());
+            BitSet opaque = RowSlots.without(source.slots(), block.transparentSlots());
             return filtered(
                     plan(
                             block,
@@ -236,7 +237,7 @@ public final class Planner {
     }
 
     /** The query that a source stands for, if it is planned in place. */
-    static @Nullable Block inlined(Source source) {
+    static @Nullable QueryBlock inlined(Source source) {
         return source instanceof QuerySource query
                 ? query.block()
                 : source instanceof CommonSource common && common.query().isInlined()
@@ -255,14 +256,14 @@ public final class Planner {
     }
 
     private Materialize materialized(CommonQuery query) {
-        Block block = query.block();
+        QueryBlock block = query.block();
         if (query.plan == null) {
             query.plan = new Materialize(
                     query.name(),
                     plan(block),
                     new Carried(block.outerSlots()),
                     block.outputSlots(),
-                    new Carried(Slots.of(block.outputSlots())));
+                    new Carried(RowSlots.of(block.outputSlots())));
         }
         return query.plan;
     }

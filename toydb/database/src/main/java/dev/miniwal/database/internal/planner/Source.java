@@ -27,7 +27,7 @@ public sealed interface Source {
     record TableSource(TypedTable table, String alias, int first, List<TypedIndex> indexes) implements Source {
         @Override
         public BitSet slots() {
-            return Slots.range(first, table.width() + 1);
+            return RowSlots.range(first, table.width() + 1);
         }
     }
 
@@ -35,7 +35,7 @@ public sealed interface Source {
     record FunctionSource(Call call, int first, int columns) implements Source {
         @Override
         public BitSet slots() {
-            return Slots.range(first, columns + 1);
+            return RowSlots.range(first, columns + 1);
         }
 
         @Override
@@ -52,15 +52,15 @@ public sealed interface Source {
 
         @Override
         public BitSet slots() {
-            return Slots.range(first, rows.get(0).size());
+            return RowSlots.range(first, rows.get(0).size());
         }
     }
 
     /** A subquery or a view. */
-    record QuerySource(Block block) implements Source {
+    record QuerySource(QueryBlock block) implements Source {
         @Override
         public BitSet slots() {
-            return Slots.of(block.outputSlots());
+            return RowSlots.of(block.outputSlots());
         }
 
         @Override
@@ -73,7 +73,7 @@ public sealed interface Source {
     record CommonSource(CommonQuery query, List<Integer> columns) implements Source {
         @Override
         public BitSet slots() {
-            return Slots.of(columns);
+            return RowSlots.of(columns);
         }
 
         @Override
@@ -86,21 +86,22 @@ public sealed interface Source {
     record WrittenSource(Object owner, String name, List<Integer> columns) implements Source {
         @Override
         public BitSet slots() {
-            return Slots.of(columns);
+            return RowSlots.of(columns);
         }
     }
 
     /** A set operation. The casts give each operand's outputs the types of the result. */
-    record SetSource(String operator, boolean all, List<Block> operands, List<List<Scalar>> casts, List<Field> columns)
+    record SetSource(
+            String operator, boolean all, List<QueryBlock> operands, List<List<Scalar>> casts, List<Field> columns)
             implements Source {
         @Override
         public BitSet slots() {
-            return Slots.of(columns.stream().map(Field::slot).toList());
+            return RowSlots.of(columns.stream().map(Field::slot).toList());
         }
 
         @Override
         public BitSet outerSlots() {
-            return operands.stream().map(Block::outerSlots).reduce(new BitSet(), Slots::union);
+            return operands.stream().map(QueryBlock::outerSlots).reduce(new BitSet(), RowSlots::union);
         }
     }
 
@@ -118,7 +119,7 @@ public sealed interface Source {
             if (keepsRight && !keepsLeft) {
                 return of(right, left, true, false, on);
             }
-            BitSet slots = Slots.union(left.slots(), right.slots());
+            BitSet slots = RowSlots.union(left.slots(), right.slots());
             return new JoinSource(
                     left,
                     right,
@@ -126,7 +127,8 @@ public sealed interface Source {
                     keepsRight,
                     on,
                     slots,
-                    Slots.without(Slots.union(on.reads(), Slots.union(left.outerSlots(), right.outerSlots())), slots));
+                    RowSlots.without(
+                            RowSlots.union(on.reads(), RowSlots.union(left.outerSlots(), right.outerSlots())), slots));
         }
     }
 }

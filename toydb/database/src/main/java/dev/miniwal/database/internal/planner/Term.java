@@ -61,7 +61,7 @@ record Term(Scalar condition, BitSet reads, boolean isVolatile) {
         BitSet inner = inside.reads();
         BitSet outer = outside.reads();
         return !inner.isEmpty()
-                && Slots.without(inner, slots).isEmpty()
+                && RowSlots.without(inner, slots).isEmpty()
                 && !outer.isEmpty()
                 && !outer.intersects(slots)
                 && split.inside.add(inside)
@@ -69,7 +69,7 @@ record Term(Scalar condition, BitSet reads, boolean isVolatile) {
     }
 
     boolean readsOnly(BitSet slots) {
-        return Slots.without(reads, slots).isEmpty();
+        return RowSlots.without(reads, slots).isEmpty();
     }
 
     /** Whether it is sure to fail if the slots are NULL. Then an outer join need not make such rows. */

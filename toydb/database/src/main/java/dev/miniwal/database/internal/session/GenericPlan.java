@@ -2,7 +2,7 @@ package dev.miniwal.database.internal.session;
 
 import dev.miniwal.database.internal.bind.Binding;
 import dev.miniwal.database.internal.syntax.Parser;
-import dev.miniwal.database.internal.syntax.Shape;
+import dev.miniwal.database.internal.syntax.StatementShape;
 import dev.miniwal.database.internal.type.Type;
 import dev.miniwal.database.sql.SqlException;
 import java.util.Collections;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One plan for all the statements of a {@link Shape}, if that would do just what a plan of their own does. */
+/** One plan for all the statements of a {@link StatementShape}, if that would do just what a plan of their own does. */
 final class GenericPlan {
     /** The classes of SQLSTATE that blame the text, and not the moment as a cancel or a deadlock does. */
     private static final Set<String> FAULTS_OF_TEXT = Set.of("0A", "22", "3F", "42");

@@ -2,8 +2,8 @@ package dev.miniwal.database.internal.session;
 
 import dev.miniwal.database.internal.syntax.Parser;
 import dev.miniwal.database.internal.syntax.Query;
-import dev.miniwal.database.internal.syntax.Shape;
 import dev.miniwal.database.internal.syntax.Statement.Write;
+import dev.miniwal.database.internal.syntax.StatementShape;
 import dev.miniwal.database.sql.SqlException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,7 +27,7 @@ final class PlanCache {
     private final Map<String, Entry> entries = new LinkedHashMap<>(16, 0.75f, true);
 
     @Nullable
-    GenericPlan find(Shape shape) {
+    GenericPlan find(StatementShape shape) {
         Entry entry = entries.computeIfAbsent(shape.sql(), unseen -> new Entry());
         if (entries.size() > CAPACITY) {
             entries.remove(entries.keySet().iterator().next());
@@ -38,7 +38,7 @@ final class PlanCache {
         return entry.plan != null && entry.plan.fits() ? entry.plan : null;
     }
 
-    private static @Nullable GenericPlan parse(Shape shape) {
+    private static @Nullable GenericPlan parse(StatementShape shape) {
         try {
             Parser.Parsed parsed = Parser.script(shape.sql(), () -> {}).get(0);
             return parsed.statement() instanceof Query || parsed.statement() instanceof Write

@@ -12,7 +12,6 @@ import dev.miniwal.database.internal.plan.Plan.Outcome;
 import dev.miniwal.database.internal.syntax.Ddl;
 import dev.miniwal.database.internal.syntax.Parser;
 import dev.miniwal.database.internal.syntax.Query;
-import dev.miniwal.database.internal.syntax.Shape;
 import dev.miniwal.database.internal.syntax.Statement;
 import dev.miniwal.database.internal.syntax.Statement.CopyIn;
 import dev.miniwal.database.internal.syntax.Statement.CopyOut;
@@ -21,6 +20,7 @@ import dev.miniwal.database.internal.syntax.Statement.Explain;
 import dev.miniwal.database.internal.syntax.Statement.Show;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
 import dev.miniwal.database.internal.syntax.Statement.Write;
+import dev.miniwal.database.internal.syntax.StatementShape;
 import dev.miniwal.database.internal.type.BinaryForm;
 import dev.miniwal.database.internal.type.JavaValues;
 import dev.miniwal.database.internal.type.Type;
@@ -74,7 +74,7 @@ final class Prepared implements WireStatement {
         this.declared = declared;
     }
 
-    static Prepared sharing(GenericPlan plan, Shape shape, Backend backend, String script) {
+    static Prepared sharing(GenericPlan plan, StatementShape shape, Backend backend, String script) {
         Parser.Parsed parsed = new Parser.Parsed(plan.parsed.statement(), shape.written(), plan.parsed.tokens());
         Prepared prepared = new Prepared(backend, parsed, script, null);
         prepared.generic = plan;

@@ -10,8 +10,8 @@ import dev.miniwal.database.internal.Unicode;
 import dev.miniwal.database.internal.catalog.Table;
 import dev.miniwal.database.internal.syntax.Parser;
 import dev.miniwal.database.internal.syntax.Parser.Parsed;
-import dev.miniwal.database.internal.syntax.Shape;
 import dev.miniwal.database.internal.syntax.Statement.Simple;
+import dev.miniwal.database.internal.syntax.StatementShape;
 import dev.miniwal.database.internal.type.Base;
 import dev.miniwal.database.internal.type.JavaValues;
 import dev.miniwal.database.internal.type.Type;
@@ -131,7 +131,7 @@ public final class Session implements WireConnection {
 
     @Override
     public List<PreparedStatement> prepareScript(String script) {
-        Shape shape = Shape.of(script);
+        StatementShape shape = StatementShape.of(script);
         GenericPlan plan = shape == null ? null : plans.find(shape);
         if (shape != null && plan != null) {
             return List.of(Prepared.sharing(plan, shape, backend, script));
@@ -168,7 +168,7 @@ public final class Session implements WireConnection {
             throw ACTIVE_SQL_TRANSACTION.error("there is already a transaction in progress");
         }
         execute("begin");
-        return new Block(this);
+        return new OpenTransaction(this);
     }
 
     @Override

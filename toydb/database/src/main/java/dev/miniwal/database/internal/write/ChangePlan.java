@@ -12,7 +12,7 @@ import dev.miniwal.database.internal.operator.Operator;
 import dev.miniwal.database.internal.plan.Plan;
 import dev.miniwal.database.internal.plan.Plan.Outcome;
 import dev.miniwal.database.internal.plan.Plan.ResultColumn;
-import dev.miniwal.database.internal.planner.Explanation;
+import dev.miniwal.database.internal.planner.PlanText;
 import dev.miniwal.database.internal.planner.Source.TableSource;
 import dev.miniwal.database.internal.syntax.Statement.Change;
 import dev.miniwal.database.internal.table.TypedTable;
@@ -107,7 +107,7 @@ public final class ChangePlan implements Plan {
 
     @Override
     public List<String> explain(ZoneId zone) {
-        return Explanation.of(
+        return PlanText.of(
                 (assignments.isEmpty() ? "Delete on " : "Update on ")
                         + table.definition().name(),
                 input,

@@ -16,8 +16,8 @@ import dev.miniwal.database.internal.operator.Values;
 import dev.miniwal.database.internal.plan.Plan;
 import dev.miniwal.database.internal.plan.Plan.Outcome;
 import dev.miniwal.database.internal.plan.Plan.ResultColumn;
-import dev.miniwal.database.internal.planner.Block;
-import dev.miniwal.database.internal.planner.Explanation;
+import dev.miniwal.database.internal.planner.PlanText;
+import dev.miniwal.database.internal.planner.QueryBlock;
 import dev.miniwal.database.internal.planner.Source.TableSource;
 import dev.miniwal.database.internal.syntax.Expression;
 import dev.miniwal.database.internal.syntax.Query;
@@ -84,7 +84,7 @@ public final class InsertPlan implements Plan {
     }
 
     private Supplier<Operator> query(Insert insert, Query query, List<Integer> columns, Scope base) {
-        Block block = new QueryBinder(binding).bindUnsettled(query, base);
+        QueryBlock block = new QueryBinder(binding).bindUnsettled(query, base);
         checkCount(insert, columns, block.names().size());
         for (int i = 0; i < block.names().size(); i++) {
             given.add(targets.given(
@@ -131,6 +131,6 @@ public final class InsertPlan implements Plan {
 
     @Override
     public List<String> explain(ZoneId zone) {
-        return Explanation.of("Insert on " + table.definition().name(), input, binding.slots(), zone);
+        return PlanText.of("Insert on " + table.definition().name(), input, binding.slots(), zone);
     }
 }

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /**
- * Accepts the clients of one open database, starts a {@link Backend} for each, and between them keeps the clock for all.
+ * Accepts the clients of one open database, starts a {@link ServedClient} for each, and between them keeps the clock for all.
  *
  * <p>The listening socket outlives it. After a crash a new postmaster takes that over, so the port is never free for
  * another program to take, and every thread that touches the recovered database descends from the one that recovered it.
@@ -49,7 +49,7 @@ public final class Postmaster {
     /** Beyond twice {@code max_connections}: room for logins and cancel requests when that is small. */
     private static final int SPARE_SOCKETS = 32;
 
-    private record Running(Backend backend, Thread thread) {}
+    private record Running(ServedClient backend, Thread thread) {}
 
     private final @Nullable ServerSocketChannel listener;
 
@@ -102,13 +102,13 @@ public final class Postmaster {
     /** The same, but the standbys stay until {@code last} has run. */
     public void stop(Runnable last) {
         stopping = true;
-        Backend.quietly(arrivals);
+        ServedClient.quietly(arrivals);
         SCHEDULER.join(thread);
-        offered.forEach(Backend::quietly);
+        offered.forEach(ServedClient::quietly);
         try {
             last.run();
         } finally {
-            dismiss(Backend::isReplicating);
+            dismiss(ServedClient::isReplicating);
         }
     }
 
@@ -125,9 +125,9 @@ public final class Postmaster {
         dismiss(backend -> !backend.isReplicating());
     }
 
-    private void dismiss(Predicate<Backend> chosen) {
+    private void dismiss(Predicate<ServedClient> chosen) {
         SqlException reason = ADMIN_SHUTDOWN.error("terminating connection because the server is stopping");
-        Supplier<Stream<Backend>> left =
+        Supplier<Stream<ServedClient>> left =
                 () -> backends.values().stream().map(Running::backend).filter(chosen);
         left.get().forEach(backend -> backend.dismiss(reason));
         long since = System.nanoTime();
@@ -159,7 +159,7 @@ public final class Postmaster {
         CancelKey key = new CancelKey(++lastId, secrets.nextInt());
         try {
             if (backends.size() < 2 * admission.limit(ServerSettings.MAX_CONNECTIONS) + SPARE_SOCKETS) {
-                Backend backend = new Backend(socket, key, admission, this::cancel);
+                ServedClient backend = new ServedClient(socket, key, admission, this::cancel);
                 Thread own = daemon("miniwal backend " + key.id(), backend);
                 backends.put(key, new Running(backend, own));
                 own.start();
@@ -171,7 +171,7 @@ public final class Postmaster {
         } catch (IOException | OutOfMemoryError e) {
             LOG.warn("cannot serve a new connection: {}", e.getMessage());
         }
-        Backend.quietly(socket);
+        ServedClient.quietly(socket);
     }
 
     private void supervise() {

@@ -63,16 +63,16 @@ public final class Leftovers {
     }
 
     /** The rows from one key up to, but not including, another. A long row that has lost a page is left out. */
-    public Stream<Row> rows(byte[] from, byte @Nullable [] to) {
+    public Stream<TreeRow> rows(byte[] from, byte @Nullable [] to) {
         return finds.tailMap(from).entrySet().stream()
                 .takeWhile(entry -> to == null || Arrays.compareUnsigned(entry.getKey(), to) < 0)
                 .flatMap(entry -> read(entry.getValue()).stream());
     }
 
-    private Optional<Row> read(Find find) {
+    private Optional<TreeRow> read(Find find) {
         try {
             return Optional.of(
-                    new Row(tree, new Version(find.block, tree.read(find.block, Page.Kind.LEAF), find.slot)));
+                    new TreeRow(tree, new Version(find.block, tree.read(find.block, Page.Kind.LEAF), find.slot)));
         } catch (DamagedPageException unreadable) {
             return Optional.empty();
         }

@@ -4,11 +4,11 @@ import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.Visibility;
-import dev.miniwal.storage.internal.tree.Cursor;
 import dev.miniwal.storage.internal.tree.Position;
 import dev.miniwal.storage.internal.tree.Shape;
 import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.storage.internal.tree.TreeCheck;
+import dev.miniwal.storage.internal.tree.TreeCursor;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.stream.IntStream;
@@ -42,7 +42,7 @@ public final class Pruner {
     }
 
     /** Prunes the cursor's leaf, and says whether that changed anything. The caller holds the latch. */
-    static boolean prune(Tree tree, Cursor cursor, Participant worker) {
+    static boolean prune(Tree tree, TreeCursor cursor, Participant worker) {
         MvccSnapshot horizon = worker.transactions().horizon();
         MvccSnapshot now = worker.transactions().now();
         Page page = cursor.page();
@@ -117,7 +117,7 @@ public final class Pruner {
     /** Returns where the next leaf begins. */
     private @Nullable Position pruneLeaf(Position position, Participant worker) {
         return tree.latch().<@Nullable Position>write(() -> {
-            Cursor cursor = new Cursor(tree, position);
+            TreeCursor cursor = new TreeCursor(tree, position);
             Position next = cursor.nextLeaf();
             prune(tree, cursor, worker);
             return next;

@@ -2,9 +2,9 @@ package dev.miniwal.storage.internal.row;
 
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.transaction.Visibility;
-import dev.miniwal.storage.internal.tree.Cursor;
 import dev.miniwal.storage.internal.tree.Position;
 import dev.miniwal.storage.internal.tree.Tree;
+import dev.miniwal.storage.internal.tree.TreeCursor;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Queue;
@@ -18,7 +18,7 @@ public final class RowReader {
     private final Tree tree;
     private final Visibility view;
     private final byte @Nullable [] to;
-    private final Queue<Row> ready = new ArrayDeque<>();
+    private final Queue<TreeRow> ready = new ArrayDeque<>();
     private @Nullable Position resumeAt;
 
     public RowReader(Tree tree, Visibility view, byte[] from, byte @Nullable [] to) {
@@ -28,13 +28,13 @@ public final class RowReader {
         this.resumeAt = Position.before(from);
     }
 
-    public static @Nullable Row get(Tree tree, Visibility view, byte[] key) {
-        Row row = tree.latch().<@Nullable Row>read(() -> {
+    public static @Nullable TreeRow get(Tree tree, Visibility view, byte[] key) {
+        TreeRow row = tree.latch().<@Nullable TreeRow>read(() -> {
             view.owner().checkConflict();
-            for (Cursor cursor = new Cursor(tree, Position.before(key)); cursor.isAt(key); cursor.advance()) {
+            for (TreeCursor cursor = new TreeCursor(tree, Position.before(key)); cursor.isAt(key); cursor.advance()) {
                 Version version = Version.at(cursor);
                 if (version.hasBegunFor(view)) {
-                    return version.hasEndedFor(view) ? null : new Row(tree, version);
+                    return version.hasEndedFor(view) ? null : new TreeRow(tree, version);
                 }
             }
             return null;
@@ -44,13 +44,13 @@ public final class RowReader {
         return row;
     }
 
-    public @Nullable Row next() {
+    public @Nullable TreeRow next() {
         while (ready.isEmpty() && resumeAt != null) {
             view.owner().checkCancelled();
             Position from = resumeAt;
             resumeAt = tree.latch().<@Nullable Position>read(() -> {
                 view.owner().checkConflict();
-                return readLeaf(new Cursor(tree, from));
+                return readLeaf(new TreeCursor(tree, from));
             });
             view.owner().checkConflict();
         }
@@ -58,7 +58,7 @@ public final class RowReader {
     }
 
     /** Returns where to go on, or null at the end of the range. */
-    private @Nullable Position readLeaf(Cursor cursor) {
+    private @Nullable Position readLeaf(TreeCursor cursor) {
         Page page = cursor.page();
         byte[] settledKey = null;
         for (; cursor.slot() < page.count(); cursor.advance()) {
@@ -73,7 +73,7 @@ public final class RowReader {
                 settledKey = version.position().key();
                 continue;
             }
-            Row row = new Row(tree, version);
+            TreeRow row = new TreeRow(tree, version);
             ready.add(row);
             settledKey = row.key();
             if (version.isLong()) {

@@ -9,10 +9,10 @@ import dev.miniwal.storage.internal.row.Version.Claim;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.transaction.Participant;
 import dev.miniwal.storage.internal.transaction.Visibility;
-import dev.miniwal.storage.internal.tree.Cursor;
 import dev.miniwal.storage.internal.tree.Position;
 import dev.miniwal.storage.internal.tree.Shape;
 import dev.miniwal.storage.internal.tree.Tree;
+import dev.miniwal.storage.internal.tree.TreeCursor;
 import dev.miniwal.storage.spi.error.StorageException;
 import dev.miniwal.storage.spi.lock.RowLock;
 import java.nio.ByteBuffer;
@@ -69,10 +69,10 @@ public final class RowWriter {
         return patiently(() -> insertIfVacant(view, key, value) != null);
     }
 
-    public @Nullable Row occupantRow(byte[] key) {
-        return this.<@Nullable Row>patiently(() -> {
+    public @Nullable TreeRow occupantRow(byte[] key) {
+        return this.<@Nullable TreeRow>patiently(() -> {
             Version occupant = occupant(key);
-            return occupant == null ? null : new Row(tree, occupant);
+            return occupant == null ? null : new TreeRow(tree, occupant);
         });
     }
 
@@ -89,12 +89,12 @@ public final class RowWriter {
         });
     }
 
-    public @Nullable Row lock(Visibility view, Row seen, RowLock strength, RowLock.Wait ifBusy) {
-        Supplier<@Nullable Row> attempt = () -> lockNewest(view, seen, strength);
+    public @Nullable TreeRow lock(Visibility view, TreeRow seen, RowLock strength, RowLock.Wait ifBusy) {
+        Supplier<@Nullable TreeRow> attempt = () -> lockNewest(view, seen, strength);
         try {
             return ifBusy == RowLock.Wait.BLOCK
-                    ? this.<@Nullable Row>patiently(attempt)
-                    : tree.latch().<@Nullable Row>write(attempt);
+                    ? this.<@Nullable TreeRow>patiently(attempt)
+                    : tree.latch().<@Nullable TreeRow>write(attempt);
         } catch (Busy busy) {
             if (ifBusy == RowLock.Wait.FAIL) {
                 throw new StorageException("55P03", "could not obtain lock on row in relation \"" + tree.name() + '"');
@@ -104,12 +104,12 @@ public final class RowWriter {
     }
 
     /** Follows a row from the version that a statement saw to its newest, and locks that. */
-    private @Nullable Row lockNewest(Visibility view, Row seen, RowLock strength) {
+    private @Nullable TreeRow lockNewest(Visibility view, TreeRow seen, RowLock strength) {
         MvccSnapshot now = now();
         Position from = seen.position;
         Version last = lastOfRow(from, strength, now);
         while (last.claim() == Claim.MOVED && !me.is(last.xmin())) {
-            from = forwardingAddress(new Row(tree, last).value());
+            from = forwardingAddress(new TreeRow(tree, last).value());
             last = lastOfRow(from, strength, now);
         }
         boolean unchanged = Arrays.equals(from.key(), seen.key()) && last.stamp() == seen.position.stamp();
@@ -124,13 +124,13 @@ public final class RowWriter {
         } else if (gone) {
             return null;
         }
-        Row newest = unchanged || onlyKeysMatter ? seen : new Row(tree, last);
+        TreeRow newest = unchanged || onlyKeysMatter ? seen : new TreeRow(tree, last);
         lock(view, from.key(), last, strength);
         return newest;
     }
 
     private boolean wasRekeyed(Position from, MvccSnapshot now) {
-        for (Cursor cursor = new Cursor(tree, Position.before(from.key()));
+        for (TreeCursor cursor = new TreeCursor(tree, Position.before(from.key()));
                 cursor.isAt(from.key()) && Version.at(cursor).stamp() >= from.stamp();
                 cursor.advance()) {
             if (Version.at(cursor).isSuperseded(now) && Version.at(cursor).strength() == RowLock.UPDATE) {
@@ -141,7 +141,7 @@ public final class RowWriter {
     }
 
     /** Returns false if the key is another row's. */
-    public boolean update(Visibility view, Row locked, byte[] key, byte[] value) {
+    public boolean update(Visibility view, TreeRow locked, byte[] key, byte[] value) {
         return patiently(() -> {
             if (Arrays.equals(key, locked.key())) {
                 add(view, nextPosition(key), value, locked, false);
@@ -164,7 +164,7 @@ public final class RowWriter {
         return new Position(Arrays.copyOfRange(address, Long.BYTES, address.length), stamp);
     }
 
-    public void delete(Visibility view, Row locked) {
+    public void delete(Visibility view, TreeRow locked) {
         tree.latch().run(() -> {
             PageChange change = tree.change(TableRecord.Type.DELETE, locked.key());
             supersede(view, locked, Claim.DELETED, change).run();
@@ -216,7 +216,7 @@ public final class RowWriter {
     /** The version that has the key now, whoever can see it. */
     private @Nullable Version occupant(byte[] key) {
         MvccSnapshot now = now();
-        for (Cursor cursor = new Cursor(tree, Position.before(key)); cursor.isAt(key); cursor.advance()) {
+        for (TreeCursor cursor = new TreeCursor(tree, Position.before(key)); cursor.isAt(key); cursor.advance()) {
             Version version = Version.at(cursor);
             if (!now.hasAborted(version.xmin())) {
                 giveWayTo(version.xmin(), key, now);
@@ -239,7 +239,7 @@ public final class RowWriter {
     private Version lastOfRow(Position from, RowLock strength, MvccSnapshot now) {
         boolean keysOnly = strength == RowLock.KEY_SHARE;
         Version last = null;
-        Cursor cursor = new Cursor(tree, Position.before(from.key()));
+        TreeCursor cursor = new TreeCursor(tree, Position.before(from.key()));
         for (; cursor.isAt(from.key()) && Version.at(cursor).stamp() >= from.stamp(); cursor.advance()) {
             Version version = Version.at(cursor);
             boolean endsRow = version.claim() != Claim.UPDATED && version.isSuperseded(now);
@@ -298,7 +298,7 @@ public final class RowWriter {
                 .add(
                         position.key().length,
                         () -> tree.latch().run(() -> {
-                            Cursor cursor = new Cursor(tree, position);
+                            TreeCursor cursor = new TreeCursor(tree, position);
                             if (!cursor.isAt(position.key())
                                     || Version.at(cursor).stamp() != position.stamp()) {
                                 throw tree.file().damaged(cursor.block(), "a row that was written to it is gone");
@@ -310,13 +310,13 @@ public final class RowWriter {
     }
 
     private Position nextPosition(byte[] key) {
-        Cursor newest = new Cursor(tree, Position.before(key));
+        TreeCursor newest = new TreeCursor(tree, Position.before(key));
         return new Position(key, newest.isAt(key) ? Version.at(newest).stamp() + 1 : 0);
     }
 
-    private void add(Visibility view, Position position, byte[] value, @Nullable Row replaced, boolean moved) {
+    private void add(Visibility view, Position position, byte[] value, @Nullable TreeRow replaced, boolean moved) {
         byte[] cell = Version.cell(position, view, value, moved);
-        Cursor cursor = makeRoom(position, cell.length);
+        TreeCursor cursor = makeRoom(position, cell.length);
         TableRecord.Type type = replaced == null ? TableRecord.Type.INSERT : TableRecord.Type.UPDATE;
         PageChange change = tree.change(type, position.key());
         Runnable logChange =
@@ -327,24 +327,24 @@ public final class RowWriter {
         addedBytes += cell.length;
         if (Version.needsOverflow(position, value)) {
             addedBytes += value.length;
-            Overflow.write(tree, Version.at(new Cursor(tree, position)), value, me.xact());
+            Overflow.write(tree, Version.at(new TreeCursor(tree, position)), value, me.xact());
         }
     }
 
     /** A page is split only if pruning it does not make room. That alone keeps a table of hot rows from growing. */
-    private Cursor makeRoom(Position position, int cellLength) {
-        Cursor cursor = new Cursor(tree, position);
+    private TreeCursor makeRoom(Position position, int cellLength) {
+        TreeCursor cursor = new TreeCursor(tree, position);
         while (!cursor.page().hasRoomFor(cellLength)) {
             if (!Pruner.prune(tree, cursor, me)) {
                 Shape.split(tree, cursor, me.xact());
             }
-            cursor = new Cursor(tree, position);
+            cursor = new TreeCursor(tree, position);
         }
         return cursor;
     }
 
-    private Runnable supersede(Visibility view, Row locked, Claim claim, PageChange change) {
-        Cursor cursor = new Cursor(tree, locked.position);
+    private Runnable supersede(Visibility view, TreeRow locked, Claim claim, PageChange change) {
+        TreeCursor cursor = new TreeCursor(tree, locked.position);
         Version version = cursor.isAt(locked.key()) ? Version.at(cursor) : null;
         if (version == null || !me.is(version.xmax()) || version.claim() != Claim.LOCKED) {
             throw new IllegalStateException("a row must be locked before it is changed");

@@ -4,9 +4,9 @@ import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.page.PageChange;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.transaction.Visibility;
-import dev.miniwal.storage.internal.tree.Cursor;
 import dev.miniwal.storage.internal.tree.Position;
 import dev.miniwal.storage.internal.tree.Tree;
+import dev.miniwal.storage.internal.tree.TreeCursor;
 import dev.miniwal.storage.spi.lock.RowLock;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -67,7 +67,7 @@ final class Version {
         this.payload = Position.payloadOffset(page, slot);
     }
 
-    static Version at(Cursor cursor) {
+    static Version at(TreeCursor cursor) {
         return new Version(cursor.block(), cursor.page(), cursor.slot());
     }
 

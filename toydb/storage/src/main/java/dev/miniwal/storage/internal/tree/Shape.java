@@ -5,7 +5,7 @@ import dev.miniwal.storage.internal.page.Edits;
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.page.PageChange;
 import dev.miniwal.storage.internal.page.TableRecord;
-import dev.miniwal.storage.internal.tree.Cursor.Step;
+import dev.miniwal.storage.internal.tree.TreeCursor.Step;
 import java.util.BitSet;
 
 /**
@@ -21,7 +21,7 @@ public final class Shape {
     private Shape() {}
 
     /** Takes one step towards room in the cursor's leaf: it splits that, or first a page above. Seek again after it. */
-    public static void split(Tree tree, Cursor cursor, Transaction xact) {
+    public static void split(Tree tree, TreeCursor cursor, Transaction xact) {
         boolean appending = cursor.slot() == cursor.page().count() && cursor.nextLeaf() == null;
         Step step = cursor.leaf();
         for (Step parent = step.parent(); parent != null; step = parent, parent = step.parent()) {
@@ -69,7 +69,7 @@ public final class Shape {
     }
 
     /** Removes entries from the cursor's leaf. If they are all that it has, the leaf goes too. */
-    public static void remove(Tree tree, Cursor cursor, BitSet slots, Transaction xact) {
+    public static void remove(Tree tree, TreeCursor cursor, BitSet slots, Transaction xact) {
         Step top = cursor.leaf();
         Step parent = top.parent();
         if (parent == null || slots.cardinality() < top.page().count()) {

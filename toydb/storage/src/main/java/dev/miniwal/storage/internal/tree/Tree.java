@@ -13,7 +13,7 @@ import java.util.Optional;
 /**
  * A B-tree's file, and the handing out of its pages. Whoever reads or changes a page holds the {@link #latch}.
  *
- * <p>Block 0 is the meta page. Its first cell is the number of blocks, its others are {@link Sequences}, and its link
+ * <p>Block 0 is the meta page. Its first cell is the number of blocks, its others are {@link StoredSequences}, and its link
  * heads the list of free pages. Block 1 is always the root. A branch's payloads are its children's blocks, each for the
  * entries from that cell's position on; the first child also takes all that come before.
  */

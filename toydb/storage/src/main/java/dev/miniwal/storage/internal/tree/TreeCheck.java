@@ -43,7 +43,7 @@ public final class TreeCheck {
     private void subtree(int block, int depth, Position from, @Nullable Position to) {
         Page page = reach(block);
         boolean isLeaf = page.kind() == Page.Kind.LEAF;
-        boolean isBranch = page.kind() == Page.Kind.BRANCH && page.count() > 0 && depth < Cursor.MAX_DEPTH;
+        boolean isBranch = page.kind() == Page.Kind.BRANCH && page.count() > 0 && depth < TreeCursor.MAX_DEPTH;
         require(isLeaf || isBranch, block, "the tree leads to it, but it does not belong there");
         int first = isLeaf ? 0 : 1;
         for (int slot = first; slot < page.count(); slot++) {

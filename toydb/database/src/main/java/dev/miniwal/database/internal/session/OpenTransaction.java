@@ -7,11 +7,11 @@ import dev.miniwal.database.sql.Connection;
 import dev.miniwal.database.sql.SqlException;
 
 /** The handle on a transaction block that {@link Connection#begin} opened. */
-final class Block implements Connection.Transaction {
+final class OpenTransaction implements Connection.Transaction {
     private final Connection connection;
     private boolean ended;
 
-    Block(Connection connection) {
+    OpenTransaction(Connection connection) {
         this.connection = connection;
     }
 

@@ -5,13 +5,13 @@ import dev.miniwal.storage.internal.tree.Position;
 import dev.miniwal.storage.internal.tree.Tree;
 
 /** A version, copied out of its page. Its position finds it again, however the tree has changed meanwhile. */
-public final class Row {
+public final class TreeRow {
     final Position position;
     private final byte[] value;
     private final long xmin;
     private final int cmin;
 
-    Row(Tree tree, Version version) {
+    TreeRow(Tree tree, Version version) {
         position = version.position();
         value = version.isLong() ? Overflow.read(tree, version) : version.shortValue();
         xmin = version.xmin();
@@ -35,7 +35,7 @@ public final class Row {
         return xmin;
     }
 
-    public boolean isSameVersion(Row other) {
+    public boolean isSameVersion(TreeRow other) {
         return xmin == other.xmin && position.stamp() == other.position.stamp();
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param written the statement as it came, without what surrounds it
  */
-public record Shape(String sql, List<Long> numbers, String written) {
+public record StatementShape(String sql, List<Long> numbers, String written) {
     private static final int MAX_LENGTH = 1000;
 
     /** Any more might not fit an integer, and would then give the number another type. */
@@ -22,7 +22,7 @@ public record Shape(String sql, List<Long> numbers, String written) {
     private static final Set<String> OPERATORS = Set.of("=", "<", ">", "<=", ">=", "+");
 
     /** Null for any other text. */
-    public static @Nullable Shape of(String text) {
+    public static @Nullable StatementShape of(String text) {
         if (text.length() > MAX_LENGTH) {
             return null;
         }
@@ -55,7 +55,7 @@ public record Shape(String sql, List<Long> numbers, String written) {
             }
             end = token.is(";") ? end : token.end();
         }
-        return new Shape(sql.append(text, copied, end).toString(), numbers, text.substring(verb.start(), end));
+        return new StatementShape(sql.append(text, copied, end).toString(), numbers, text.substring(verb.start(), end));
     }
 
     private static boolean isSmallInteger(Token token) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** The layout of one statement's row. Each column of each relation, and each computed value, has a slot. */
-public final class Slots {
+public final class RowSlots {
     private static final int MAX_SLOTS = 200_000;
 
     private final List<Function<Deparser, String>> names = new ArrayList<>();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A slot of a leaf, and the way down to it. It is good until the tree changes or its latch is released. Leaves have no
  * links to each other: the way to the next one is down from the root again, to the position where this one ends.
  */
-public final class Cursor {
+public final class TreeCursor {
     /** More than a file can need, so that only a cycle gets there. */
     static final int MAX_DEPTH = 32;
 
@@ -20,7 +20,7 @@ public final class Cursor {
     private int slot;
 
     /** Stands on the first entry at or after a position, or past the last one of the leaf where it belongs. */
-    public Cursor(Tree tree, Position position) {
+    public TreeCursor(Tree tree, Position position) {
         this.tree = tree;
         this.leaf = descend(tree, position);
         this.slot = leaf.slot;

@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
  * number 4, which is -2 less the sequence's; its origin
  * </pre>
  */
-public final class Sequences {
+public final class StoredSequences {
     private static final int MAX_SEQUENCES = 256;
     private static final int VALUES_PER_RECORD = 32;
 
@@ -31,18 +31,18 @@ public final class Sequences {
     private final Tree tree;
     private final Map<Integer, Long> latest;
 
-    public Sequences(Tree tree) {
+    public StoredSequences(Tree tree) {
         this(tree, new ConcurrentSkipListMap<>());
     }
 
-    private Sequences(Tree tree, Map<Integer, Long> latest) {
+    private StoredSequences(Tree tree, Map<Integer, Long> latest) {
         this.tree = tree;
         this.latest = latest;
     }
 
     /** Carries on in a tree that replaces this one. If that is rolled back, the values that it used stay used. */
-    public Sequences continueIn(Tree successor, Transaction xact) {
-        Sequences continued = new Sequences(successor, latest);
+    public StoredSequences continueIn(Tree successor, Transaction xact) {
+        StoredSequences continued = new StoredSequences(successor, latest);
         Page meta = tree.latch().read(tree::meta);
         successor.latch().run(() -> {
             for (int slot = 1; slot < meta.count(); slot++) {

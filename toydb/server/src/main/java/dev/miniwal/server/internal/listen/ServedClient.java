@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 
 /** One client's thread, from its first byte to its last. The postmaster's thread supervises it, and can dismiss it. */
-final class Backend implements Runnable {
-    private static final Logger LOG = Loggers.of(Backend.class);
+final class ServedClient implements Runnable {
+    private static final Logger LOG = Loggers.of(ServedClient.class);
 
     /** How long a client has to take its last message. */
     private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -59,7 +59,7 @@ final class Backend implements Runnable {
     /** The supervisor's own. */
     private long lookedNanos = acceptedNanos;
 
-    Backend(Socket socket, CancelKey key, Admission admission, Consumer<CancelKey> cancels) throws IOException {
+    ServedClient(Socket socket, CancelKey key, Admission admission, Consumer<CancelKey> cancels) throws IOException {
         socket.setTcpNoDelay(true);
         socket.setKeepAlive(true);
         this.socket = socket;

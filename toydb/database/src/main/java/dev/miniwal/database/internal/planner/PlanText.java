@@ -11,21 +11,21 @@ import java.util.List;
 import java.util.Set;
 
 /** The lines of {@code EXPLAIN}: an operator to a line, above its inputs, and then the plans of the subqueries. */
-public final class Explanation {
+public final class PlanText {
     private final List<String> lines = new ArrayList<>();
     private final List<Subplan> subplans = new ArrayList<>();
     private final Set<Operator> shown = Collections.newSetFromMap(new IdentityHashMap<>());
-    private final Slots slots;
+    private final RowSlots slots;
     private final Deparser sql;
 
-    private Explanation(Slots slots, ZoneId zone) {
+    private PlanText(RowSlots slots, ZoneId zone) {
         this.slots = slots;
         this.sql = new Deparser(this::nameOf, this::nameOf, zone, false);
     }
 
     /** A statement that writes has a heading, which says what it does with the plan's rows. */
-    public static List<String> of(String heading, Operator plan, Slots slots, ZoneId zone) {
-        Explanation explanation = new Explanation(slots, zone);
+    public static List<String> of(String heading, Operator plan, RowSlots slots, ZoneId zone) {
+        PlanText explanation = new PlanText(slots, zone);
         if (!heading.isEmpty()) {
             explanation.lines.add(heading);
         }

@@ -34,7 +34,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One data directory, the database that may be running on it, and its named connections. */
-public final class Server {
+public final class StagedServer {
     /** Outcome unknown, a full disk, an engine that has stopped, and I/O errors. */
     private static final Pattern STATES_OF_TROUBLE = Pattern.compile("08007|53100|57P0.|58030");
 
@@ -62,10 +62,10 @@ public final class Server {
 
     /** How one database reaches another. */
     interface Route {
-        void dial(Server from, ConnInfo primary, Consumer<Link> opened) throws IOException;
+        void dial(StagedServer from, ConnInfo primary, Consumer<Link> opened) throws IOException;
     }
 
-    Server(String directory, Computer site, Map<String, String> overrides, Route route) {
+    StagedServer(String directory, Computer site, Map<String, String> overrides, Route route) {
         this.directory = directory;
         this.host = directory.equals(Computer.FIRST_DIRECTORY) ? site.name : directory;
         this.world = site.world;
@@ -167,7 +167,10 @@ public final class Server {
         settings.forEach(builder::set);
         overrides.forEach(builder::set);
         // What a builder sets wins over every file, so neither ALTER SYSTEM nor a written file can name a command.
-        EngineSettings.ALL.stream().map(Setting::name).filter(Server::isCommand).forEach(name -> builder.set(name, ""));
+        EngineSettings.ALL.stream()
+                .map(Setting::name)
+                .filter(StagedServer::isCommand)
+                .forEach(name -> builder.set(name, ""));
         return builder;
     }
 
@@ -283,7 +286,7 @@ public final class Server {
     }
 
     void requireNoUnseenFailure() {
-        jobs.forEach(Server::requireExcused);
+        jobs.forEach(StagedServer::requireExcused);
     }
 
     private static void requireExcused(String name, Job job) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param order its keys, like those of {@code distinctOn}, are fields in those slots
  * @param outerSlots the slots of enclosing queries that it reads
  */
-public record Block(
+public record QueryBlock(
         Source source,
         Scalar where,
         @Nullable Grouping grouping,
@@ -55,10 +55,10 @@ public record Block(
     }
 
     /** The same rows with nothing computed for them, as far as that leaves their number alone. */
-    public Block withoutOutputs() {
+    public QueryBlock withoutOutputs() {
         return distinct || !distinctOn.isEmpty() || isVolatile
                 ? this
-                : new Block(
+                : new QueryBlock(
                         source,
                         where,
                         grouping,
@@ -83,7 +83,7 @@ public record Block(
         }
         return grouping == null
                 ? source.slots()
-                : Slots.of(grouping.keys.stream()
+                : RowSlots.of(grouping.keys.stream()
                         .filter(Field.class::isInstance)
                         .map(key -> ((Field) key).slot())
                         .toList());
