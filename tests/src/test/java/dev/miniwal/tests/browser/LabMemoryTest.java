@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 /** The limit on memory needs a lab with a small heap of its own. */
 class LabMemoryTest {
     private static final String GREEDY =
-            "select pg_logical_emit_message(true, 'p', repeat('x', 2000)) from generate_series(1, 1000000)";
+            "select pg_logical_emit_message(true, 'p', repeat('x', 100000)) from generate_series(1, 1000000)";
 
     @Test
     void aStepThatFillsTheHeapIsStoppedAndTheNextTabPlays() throws IOException, InterruptedException {

@@ -108,6 +108,13 @@ class PlanCacheTest extends WithDatabase {
     }
 
     @Test
+    void aVolatileCallThatIsSortedByRunsOnce() {
+        run("create sequence s");
+        assertThat(third("select -nextval('s') + 1 from t order by -nextval('s') + 1"))
+                .isEqualTo("[-8, -7, -6]");
+    }
+
+    @Test
     void aRepeatedStatementCanStillUseAPartialIndex() {
         run("create unique index on t (big) where small = 1");
         assertThat(third("insert into t values (9, 1, 30) on conflict (big) where small = 1 do nothing returning id"))

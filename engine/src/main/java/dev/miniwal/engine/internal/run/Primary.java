@@ -114,10 +114,13 @@ public final class Primary implements Role {
             protocol.preallocate();
         } else if (isPromoted
                 || binding.gap().isPresent()
+                || shipping.slots().all().stream()
+                        .anyMatch(slot -> slot.commits().isPresent())
                 || binding.state()
                         .needsCheckpointAfter(
                                 log.reservedLsn() - directory.control().data().redoLsn())) {
-            // Only this checkpoint tells a later recovery of a new timeline, or that a salvage's gap is behind it.
+            // Only this checkpoint records a new timeline, ends a salvage's gap, and tells a slot's reader of the
+            // crash.
             protocol.take(CheckpointCause.END_OF_RECOVERY, Pacer.IMMEDIATE);
         } else {
             checkpointer.checkpointSoon();

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.row.Leftovers;
-import dev.miniwal.storage.internal.row.TreeRow;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
 import dev.miniwal.storage.internal.tree.Tree;
 import java.nio.ByteBuffer;
@@ -76,8 +75,7 @@ record CatalogEntry(String name, int file, boolean quarantined, boolean unlogged
 
     /**
      * The entries that are left after a salvage. If the catalog is itself ahead of the log, a lost transaction may have
-     * replaced a table and had the older entry pruned. Then the newer one stands in for it, and all the other lost
-     * entries are kept with it, since it may name them as its schema, its type or its index.
+     * replaced a table and had the older entry pruned. Then the newer one stands in for it.
      */
     static List<CatalogEntry> leftIn(Tree catalog, MvccSnapshot now, boolean isAhead) {
         Map<String, CatalogEntry> entries = new TreeMap<>();
@@ -85,18 +83,15 @@ record CatalogEntry(String name, int file, boolean quarantined, boolean unlogged
                 .rows(new byte[0], null)
                 .map(row -> decode(row.key(), row.value()))
                 .forEach(entry -> entries.put(entry.name, entry));
-        List<TreeRow> lost = Leftovers.newest(catalog, now)
-                .rows(new byte[0], null)
-                .filter(row -> isAhead && !entries.containsKey(new String(row.key(), UTF_8)))
-                .toList();
-        if (lost.stream().anyMatch(TreeRow::hasForerunner)) {
+        if (isAhead) {
             // A lost rename would give a file two names, and dropping one would empty the other.
             Set<Integer> named =
                     entries.values().stream().map(CatalogEntry::file).collect(Collectors.toSet());
-            lost.stream()
+            Leftovers.withLostForerunner(catalog, now)
+                    .rows(new byte[0], null)
                     .map(row -> decode(row.key(), row.value()).inQuarantine())
                     .filter(entry -> !entry.hasFile() || !named.contains(entry.file))
-                    .forEach(entry -> entries.put(entry.name, entry));
+                    .forEach(entry -> entries.putIfAbsent(entry.name, entry));
         }
         return List.copyOf(entries.values());
     }

@@ -83,6 +83,7 @@ public final class SalvagePreview {
         List<CatalogEntry> entries = earlier.flatMap(SalvageNote::entries).orElseGet(() -> replayCatalog(ahead));
 
         List<String> quarantined = entries.stream()
+                .filter(CatalogEntry::hasFile)
                 .filter(entry -> entry.quarantined() || ahead.contains(entry.file()) || isGone(entry.file()))
                 .map(CatalogEntry::name)
                 .toList();

@@ -183,6 +183,10 @@ public final class Storage implements AutoCloseable {
                 Participant repairer = participant(open, () -> {});
                 state.salvageNote().ifPresent(new SalvageRepair(engine, relations, repairer, state.directory())::run);
                 atStart = session(open, () -> {}).removeOrphans();
+                if (state.checkpointIsLate() && atStart.stream().anyMatch(CatalogEntry::unlogged)) {
+                    // Emptying them is not logged, so a second replay of the same log could miss their pages.
+                    engine.checkpoint();
+                }
                 new UnloggedTables(relations, state.directory())
                         .atStart(atStart, engine.control().redo().value(), state.hasReplayed(), repairer.xact());
                 transactions = open;

@@ -222,7 +222,7 @@ final class TableSession implements StorageSession {
      */
     List<CatalogEntry> removeOrphans() {
         List<CatalogEntry> entries = catalog.entries();
-        List<Integer> orphans = new ArrayList<>(relations.store().relations());
+        List<Integer> orphans = new ArrayList<>(relations.store().relationsWithUnwritten());
         Set<Integer> named = entries.stream().map(CatalogEntry::file).collect(Collectors.toSet());
         orphans.removeIf(file -> file < Relations.FIRST_TABLE || named.contains(file));
         Set<Integer> dead = orphans.isEmpty()

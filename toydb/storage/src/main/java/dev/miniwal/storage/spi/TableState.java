@@ -3,8 +3,6 @@ package dev.miniwal.storage.spi;
 import static java.util.Objects.requireNonNull;
 
 import dev.miniwal.checkpointer.Checkpoint;
-import dev.miniwal.engine.settings.EngineSettings;
-import dev.miniwal.engine.settings.Settings;
 import dev.miniwal.engine.state.DurableState;
 import dev.miniwal.engine.state.LogGap;
 import dev.miniwal.engine.state.StateContext;
@@ -44,6 +42,7 @@ final class TableState implements DurableState {
     private boolean isNew;
 
     private volatile boolean replayed;
+    private boolean checkpointIsLate;
 
     /** From the start that follows a salvage until replay begins. */
     private @Nullable FilesAhead filesAhead;
@@ -184,17 +183,17 @@ final class TableState implements DurableState {
         hot = null;
     }
 
-    /**
-     * A short replay is saved at once, and so is one that has yet to make the directory. Without page images, a second replay
-     * could need a file that this start has emptied.
-     */
+    /** A short replay is saved at once, and so is one that has yet to make the directory. */
     @Override
     public boolean needsCheckpointAfter(long replayedBytes) {
-        Settings settings = opened().context.settings();
-        return isNew
-                || replayedBytes < settings.get(Storage.RECOVERY_CHECKPOINT_THRESHOLD)
-                || !settings.get(EngineSettings.FULL_PAGE_WRITES)
-                || salvageNote().isPresent();
+        checkpointIsLate = !isNew
+                && replayedBytes >= opened().context.settings().get(Storage.RECOVERY_CHECKPOINT_THRESHOLD)
+                && salvageNote().isEmpty();
+        return !checkpointIsLate;
+    }
+
+    boolean checkpointIsLate() {
+        return checkpointIsLate;
     }
 
     @Override

@@ -203,7 +203,11 @@ public final class Typing {
                                             .defaultValue())
                             : cast(arguments.get(given), type, false));
         }
-        binding.effects += match.routine().kind() == Routine.Kind.VOLATILE ? 1 : 0;
+        if (match.routine().kind() == Routine.Kind.VOLATILE) {
+            binding.effects++;
+            // Two mentions of a call are one value only if they are written alike, which parameters could hide.
+            isSpecific |= !parameterTypes.isEmpty();
+        }
         return new Call(match.resultType(), match.routine(), operands, match.operandTypes());
     }
 

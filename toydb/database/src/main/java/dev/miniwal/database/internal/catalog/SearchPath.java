@@ -1,5 +1,6 @@
 package dev.miniwal.database.internal.catalog;
 
+import static dev.miniwal.database.internal.SqlState.DATA_CORRUPTED;
 import static dev.miniwal.database.internal.SqlState.INVALID_SCHEMA_NAME;
 import static dev.miniwal.database.internal.SqlState.UNDEFINED_TABLE;
 import static dev.miniwal.database.internal.SqlState.quote;
@@ -87,8 +88,15 @@ public final class SearchPath {
         Definition found = relation(name);
         while (found != null) {
             Definition locked = catalog.lock(found.oid(), mode, waits);
+            Definition before = found;
             found = relation(name);
-            if (found != null && locked != null && found.oid() == locked.oid() && found.holder() == locked.holder()) {
+            if (locked == null && before.equals(found)) {
+                throw DATA_CORRUPTED.error(
+                        "a salvage has left relation " + quote(name.text()) + " without its definition");
+            } else if (found != null
+                    && locked != null
+                    && found.oid() == locked.oid()
+                    && found.holder() == locked.holder()) {
                 return found;
             }
         }

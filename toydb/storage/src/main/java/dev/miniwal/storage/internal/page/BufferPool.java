@@ -7,8 +7,10 @@ import dev.miniwal.host.spi.Fuse;
 import dev.miniwal.wal.host.Scheduler;
 import java.util.ArrayDeque;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -193,6 +195,10 @@ public final class BufferPool {
             }
             giveWay(attempt);
         }
+    }
+
+    synchronized Set<Integer> relations() {
+        return clock.stream().map(frame -> frame.file.relation()).collect(Collectors.toSet());
     }
 
     /** Forgets a file's pages, dirty or not. When it returns, none is being written. */

@@ -12,9 +12,11 @@ import dev.miniwal.wal.Safeguard;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.LongConsumer;
 
@@ -73,6 +75,15 @@ public final class PageStore {
                 .filter(name -> name.matches("[1-9][0-9]{0,8}"))
                 .map(Integer::valueOf)
                 .toList();
+    }
+
+    /** The same, and those whose pages have not been written yet. */
+    public Set<Integer> relationsWithUnwritten() {
+        // The pool is asked first, since a page that leaves it meanwhile is then on disk.
+        Set<Integer> cached = pool.relations();
+        Set<Integer> all = new LinkedHashSet<>(relations());
+        cached.stream().sorted().forEach(all::add);
+        return all;
     }
 
     public Page read(PageFile file, int block) {

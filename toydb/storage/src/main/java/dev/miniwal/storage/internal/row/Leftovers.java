@@ -3,6 +3,7 @@ package dev.miniwal.storage.internal.row;
 import dev.miniwal.storage.internal.page.Page;
 import dev.miniwal.storage.internal.row.Version.Claim;
 import dev.miniwal.storage.internal.transaction.MvccSnapshot;
+import dev.miniwal.storage.internal.tree.Position;
 import dev.miniwal.storage.internal.tree.Tree;
 import dev.miniwal.storage.spi.error.DamagedPageException;
 import java.util.ArrayList;
@@ -11,7 +12,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.function.BinaryOperator;
 import java.util.function.ObjIntConsumer;
 import java.util.function.ObjLongConsumer;
@@ -46,6 +49,25 @@ public final class Leftovers {
     /** The newest version of every key, whether or not the transaction that wrote it has committed. */
     public static Leftovers newest(Tree tree, MvccSnapshot now) {
         return collect(tree, now, false);
+    }
+
+    /** The same, but only of the keys where a version that has not committed follows one that is gone. */
+    public static Leftovers withLostForerunner(Tree tree, MvccSnapshot now) {
+        Set<Position> present = new TreeSet<>(
+                Comparator.comparing(Position::key, Arrays::compareUnsigned).thenComparingLong(Position::stamp));
+        forEachVersion(tree, (version, slot) -> present.add(version.position()));
+        Set<byte[]> keys = new TreeSet<>(Arrays::compareUnsigned);
+        forEachVersion(tree, (version, slot) -> {
+            byte[] key = version.position().key();
+            if (!now.hasCommitted(version.xmin())
+                    && version.stamp() > 0
+                    && !present.contains(new Position(key, version.stamp() - 1))) {
+                keys.add(key);
+            }
+        });
+        Leftovers newest = newest(tree, now);
+        newest.finds.keySet().removeIf(key -> !keys.contains(key));
+        return newest;
     }
 
     private static Leftovers collect(Tree tree, MvccSnapshot now, boolean onlyCommitted) {

@@ -26,11 +26,6 @@ public final class TreeRow {
         return value;
     }
 
-    /** Whether the key had an earlier version when this one was written. */
-    public boolean hasForerunner() {
-        return position.stamp() > 0;
-    }
-
     public long xmin() {
         return xmin;
     }
