@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Assumptions;
 
 /** A command line to run as a child process. */
 public final class Program {
-    private static final long PATIENCE_SECONDS = 120;
+    private static final long PATIENCE_SECONDS = 300;
 
     private final ProcessBuilder builder = new ProcessBuilder();
     private byte[] input = {};

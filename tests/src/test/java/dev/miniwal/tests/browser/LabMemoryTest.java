@@ -19,7 +19,15 @@ class LabMemoryTest {
 
     @Test
     void aStepThatFillsTheHeapIsStoppedAndTheNextTabPlays() throws IOException, InterruptedException {
-        Process lab = Miniwal.java("-Xmx96m", "-jar", Miniwal.jarFile(), "lab", "-p", 0)
+        Process lab = Miniwal.java(
+                        "-Xmx96m",
+                        "-XX:+UseSerialGC",
+                        "-XX:TieredStopAtLevel=1",
+                        "-jar",
+                        Miniwal.jarFile(),
+                        "lab",
+                        "-p",
+                        0)
                 .start();
         try {
             String greeting = lab.inputReader(UTF_8).readLine();

@@ -96,7 +96,7 @@ class PostgresTest {
         }
         Path theirs = copyOfTheStart("theirs");
         String script =
-                "pg=$0 data=$1; shift; \"$pg\" pg_ctl start -s -D \"$data\" -o \"-h '' -k '$data' -c log_min_messages=fatal\" >&2; \"$pg\" psql -XAtq -h \"$data\" -U postgres \"$@\"; \"$pg\" pg_ctl stop -s -D \"$data\"";
+                "pg=$0 data=$1; shift; \"$pg\" pg_ctl start -s -D \"$data\" -o \"-h '' -k '$data' -c log_min_messages=fatal -c wal_writer_delay=10s\" >&2; \"$pg\" psql -XAtq -h \"$data\" -U postgres \"$@\"; \"$pg\" pg_ctl stop -s -D \"$data\"";
         Path ours = Miniwal.init(folder.resolve("ours"));
         Miniwal.sql(ours, "create table ledger (n int primary key, filler text)");
 
@@ -145,7 +145,9 @@ class PostgresTest {
         for (String line : Stream.concat(Recorded.of(data, words).operations().stream(), Stream.of("print \"@stop"))
                 .toList()) {
             if (line.startsWith("print \"@")) {
-                steps.add(line.replaceAll("print \"@([a-z]+).*", "$1: ") + String.join(", ", calls));
+                // PostgreSQL's WAL writer may add a flush at any moment.
+                String listed = String.join(", ", calls).replaceAll("(datasync \\w)(, \\1)+", "$1");
+                steps.add(line.replaceAll("print \"@([a-z]+).*", "$1: ") + listed);
                 calls.clear();
             } else if (line.contains("/pg_wal") && !line.startsWith("write")) {
                 calls.add(Pattern.compile("\\p{XDigit}{24}")
