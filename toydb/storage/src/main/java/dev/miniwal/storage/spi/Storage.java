@@ -125,10 +125,7 @@ public final class Storage implements AutoCloseable {
         return engine;
     }
 
-    /**
-     * A session needs no closing once its transaction has ended.
-     *
-     */
+    /** A session needs no closing once its transaction has ended. */
     public StorageSession newSession(Supervisor supervisor) {
         Transactions open = transactions;
         return open != null

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * The table of tables, in the hands of one transaction. Its rows have versions like any others, which is all that makes
  * CREATE, TRUNCATE and DROP transactional. Each call is a statement of its own, and sees the latest commits.
- *
  */
 final class StoredCatalog {
     private final Relations relations;
@@ -33,8 +32,8 @@ final class StoredCatalog {
 
     /** The caller holds the table's lock, or its file could be gone by now. */
     @Nullable
-    OpenTable open(String name) {
-        StoredRow row = row(name);
+    OpenTable open(String name, CatalogCache cache) {
+        StoredRow row = cache.get(name, this::row);
         if (row == null) {
             return null;
         }

@@ -36,6 +36,7 @@ final class TableSession implements StorageSession {
     private final Relations relations;
     private final Participant me;
     private final CatalogChanges changes;
+    private final CatalogCache cache;
 
     // Of the current transaction.
     private StoredCatalog catalog;
@@ -47,6 +48,7 @@ final class TableSession implements StorageSession {
         this.relations = relations;
         this.me = me;
         this.changes = new CatalogChanges(me.transactions(), atStart);
+        this.cache = new CatalogCache(me);
         this.catalog = new StoredCatalog(relations, me);
     }
 
@@ -74,7 +76,7 @@ final class TableSession implements StorageSession {
     public @Nullable OpenTable open(String name) {
         OpenTable table = open.get(name);
         if (table == null) {
-            table = catalog.open(name);
+            table = catalog.open(name, cache);
             setOpen(name, table);
         }
         return table;

@@ -5,6 +5,7 @@ import static dev.miniwal.database.internal.SqlState.quote;
 
 import dev.miniwal.database.internal.catalog.Catalog;
 import dev.miniwal.database.internal.catalog.Check;
+import dev.miniwal.database.internal.catalog.ForeignKey;
 import dev.miniwal.database.internal.catalog.Index;
 import dev.miniwal.database.internal.catalog.StoredSql;
 import dev.miniwal.database.internal.catalog.Table;
@@ -51,12 +52,16 @@ public final class TypedTable {
     private final List<TypedIndex> secondaryIndexes;
     private final List<TypedCheck> checks;
     private final @Nullable TypedIndex primaryKey;
+    private final List<ForeignKey> foreignKeys;
+    private final List<ForeignKey> references;
 
     /** {@code binder} binds an expression over a row of the table. */
     public TypedTable(Catalog catalog, Table definition, Function<StoredSql, Scalar> binder) {
         this.catalog = catalog;
         this.definition = definition;
         this.codec = new RowCodec(definition.columns());
+        this.foreignKeys = definition.foreignKeys();
+        this.references = catalog.referencesTo(definition.oid());
         this.allColumns = new boolean[width()];
         definition.liveColumns().forEach(column -> allColumns[column] = true);
         definition.indexes().forEach(index -> indexes.add(bind(definition, index, 0, binder)));
@@ -93,6 +98,15 @@ public final class TypedTable {
 
     public Table definition() {
         return definition;
+    }
+
+    public List<ForeignKey> foreignKeys() {
+        return foreignKeys;
+    }
+
+    /** The foreign keys that have it for their parent. */
+    public List<ForeignKey> references() {
+        return references;
     }
 
     public int width() {

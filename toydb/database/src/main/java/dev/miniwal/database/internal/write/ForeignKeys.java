@@ -66,14 +66,11 @@ public final class ForeignKeys {
         }
     }
 
-    /** A table's foreign keys, and those that refer to it. */
-    private record Links(List<ForeignKey> outgoing, List<ForeignKey> incoming) {}
-
     private final Tables tables;
     private final DeferredChecks deferred;
     private final Execution run;
     private final StorageSession storage;
-    private final Map<Integer, Links> links = new HashMap<>();
+
     private final Map<Integer, Optional<Relationship>> parents = new HashMap<>();
     private List<Event> events = new ArrayList<>();
 
@@ -86,12 +83,7 @@ public final class ForeignKeys {
 
     /** An insert has no old row, and a delete no new one. */
     void changed(TypedTable table, Object @Nullable [] old, Object @Nullable [] row) {
-        Links all = links.computeIfAbsent(
-                table.definition().oid(),
-                oid -> new Links(
-                        table.definition().foreignKeys(),
-                        run.context().catalog().referencesTo(oid)));
-        for (ForeignKey key : all.incoming) {
+        for (ForeignKey key : table.references()) {
             if (old != null && (row == null || TableWriter.differ(key.parentColumns(), old, row, table))) {
                 Object[] values =
                         key.parentColumns().stream().map(column -> old[column]).toArray();
@@ -108,7 +100,7 @@ public final class ForeignKeys {
                 }
             }
         }
-        for (ForeignKey key : all.outgoing) {
+        for (ForeignKey key : table.foreignKeys()) {
             if (row != null && (old == null || TableWriter.differ(key.columns(), old, row, table))) {
                 parents.computeIfAbsent(
                                 key.title().oid(),

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Table locks, and every wait of one transaction for another. One monitor guards it all, and nobody waits inside it.
@@ -39,7 +40,21 @@ final class Locks {
     }
 
     /** A lock on a table, or on any other name. */
-    record Held(Participant holder, String name, LockMode mode) {}
+    record Held(Participant holder, String name, LockMode mode) {
+        // Written out, so that the cheap test comes first: a release compares with each holder of the name.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Held held
+                    && holder.equals(held.holder)
+                    && mode == held.mode
+                    && name.equals(held.name);
+        }
+
+        @Override
+        public int hashCode() {
+            return name.hashCode();
+        }
+    }
 
     private record RowName(int relation, ByteBuffer key) {}
 
@@ -62,9 +77,9 @@ final class Locks {
         }
 
         private boolean conflictsWith(Held other) {
-            return !other.holder.equals(wanted.holder)
-                    && other.name.equals(wanted.name)
-                    && other.mode.conflictsWith(wanted.mode);
+            return other.mode.conflictsWith(wanted.mode)
+                    && !other.holder.equals(wanted.holder)
+                    && other.name.equals(wanted.name);
         }
 
         @Override
