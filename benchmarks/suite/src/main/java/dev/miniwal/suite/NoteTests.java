@@ -8,10 +8,10 @@ import dev.miniwal.testkit.junit.Promises;
 import dev.miniwal.testkit.junit.Simulated;
 import java.util.List;
 
-/** A crash test of a hundred commits. Its report says how many states it checked. */
+/** A crash test of fifty commits. Its report says how many states it checked. */
 @Simulated(sql = "create table notes (note int)")
 class NoteTests {
-    private static final int NOTES = 100;
+    private static final int NOTES = 50;
 
     @CrashTest(check = "nothingPromisedIsLost")
     void addNotes(Database db, Promises<Integer> promises) {

@@ -25,6 +25,6 @@ public class Suite {
                         results);
         results.getSummary().printFailuresTo(new PrintWriter(System.out, true, UTF_8));
         System.out.println(results.getSummary().getTestsSucceededCount() + " tests passed");
-        System.exit(0);
+        System.exit(results.getSummary().getTotalFailureCount() == 0 ? 0 : 1);
     }
 }

@@ -21,14 +21,20 @@ public record SpringSuite(Product postgres) implements ServerTrial {
                     H2_MILLIS,
                     millisAt("jdbc:h2:mem:suite"),
                     MINIWAL_MILLIS,
-                    SuiteJvm.run("RepositoryTests$OnMiniwal", TESTS).millis(),
+                    millis(SuiteJvm.run("RepositoryTests$OnMiniwal")),
                     POSTGRES_MILLIS,
                     millisAt(server.jdbcUrl()));
         }
     }
 
     private static double millisAt(String url) throws IOException, InterruptedException {
-        return SuiteJvm.run("RepositoryTests", TESTS, "-Dspring.datasource.url=" + url)
-                .millis();
+        return millis(SuiteJvm.run("RepositoryTests", "-Dspring.datasource.url=" + url));
+    }
+
+    private static double millis(SuiteJvm run) throws IOException {
+        if (run.output().lines().noneMatch((TESTS + " tests passed")::equals)) {
+            throw new IOException("the suite did not run all its tests:\n" + run.output());
+        }
+        return run.millis();
     }
 }

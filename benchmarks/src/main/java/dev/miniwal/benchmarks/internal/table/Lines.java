@@ -10,8 +10,8 @@ import dev.miniwal.benchmarks.internal.jmh.LogBenchmark;
 import dev.miniwal.benchmarks.internal.jmh.RocksDbBenchmark;
 import dev.miniwal.benchmarks.internal.jmh.SqliteBenchmark;
 import dev.miniwal.benchmarks.internal.jmh.TableBenchmark;
+import dev.miniwal.benchmarks.internal.server.CheckingRate;
 import dev.miniwal.benchmarks.internal.server.CrashRecovery;
-import dev.miniwal.benchmarks.internal.server.CrashStates;
 import dev.miniwal.benchmarks.internal.server.FirstQuery;
 import dev.miniwal.benchmarks.internal.server.Messages;
 import dev.miniwal.benchmarks.internal.server.Miniwal;
@@ -212,13 +212,13 @@ public final class Lines {
                 PER_SECOND,
                 new Reading(ourTransfers, Transfers.EIGHT_RATE),
                 new Reading(ourTransfers, Transfers.EIGHTY_RATE)));
-        Trial states = new CrashStates(miniwal);
+        Trial states = new CheckingRate(miniwal);
         lines.add(new Line.Pair(
                 "states",
                 "Crash states checked: by the explorer, and by a `@CrashTest`",
                 PER_SECOND,
-                new Reading(states, CrashStates.EXPLORER_RATE),
-                new Reading(states, CrashStates.TEST_RATE)));
+                new Reading(states, CheckingRate.EXPLORER_RATE),
+                new Reading(states, CheckingRate.TEST_RATE)));
         pair(
                 "idle",
                 "Share of a core when idle: PostgreSQL and miniwal",

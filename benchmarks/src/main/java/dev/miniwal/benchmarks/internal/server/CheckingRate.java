@@ -9,11 +9,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Crash states a second over the whole life of a new JVM, in the explorer and in a {@code @CrashTest}. */
-public record CrashStates(Miniwal miniwal) implements ServerTrial {
+public record CheckingRate(Miniwal miniwal) implements ServerTrial {
     public static final String EXPLORER_RATE = "explorer";
     public static final String TEST_RATE = "test";
 
-    private static final int EXPLORED = 3000;
+    private static final int EXPLORED = 2000;
     private static final Pattern STATES = Pattern.compile("(\\d+) (?:crash )?states");
 
     @Override
@@ -22,7 +22,7 @@ public record CrashStates(Miniwal miniwal) implements ServerTrial {
         String explored = Programs.run(
                 Programs.command(List.of(), miniwal.launcher(), "crashtest", "--seed", 1, "--states", EXPLORED));
         double explorerRate = rate(explored.substring(explored.indexOf("Checked")), exploring.millis());
-        SuiteJvm test = SuiteJvm.run("NoteTests", 1);
+        SuiteJvm test = SuiteJvm.run("NoteTests");
         return Map.of(EXPLORER_RATE, explorerRate, TEST_RATE, rate(test.output(), test.millis()));
     }
 
