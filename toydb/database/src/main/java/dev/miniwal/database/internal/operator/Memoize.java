@@ -5,7 +5,6 @@ import dev.miniwal.database.internal.expression.Deparser;
 import dev.miniwal.database.internal.expression.Execution;
 import dev.miniwal.database.internal.type.Footprint;
 import dev.miniwal.database.internal.type.Tuple;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +47,23 @@ public record Memoize(Operator lookup, Carried outerSlots, Carried slots) implem
         } else {
             cache.hits++;
         }
-        return found == NOT_FOUND ? Cursor.EMPTY : slots.replay(Collections.singletonList(found), row, run);
+        if (found == NOT_FOUND) {
+            return Cursor.EMPTY;
+        }
+        slots.restore(found, row);
+        return new Once();
+    }
+
+    /** One row, which is in its slots already. */
+    private static final class Once implements Cursor {
+        private boolean given;
+
+        @Override
+        public boolean next() {
+            boolean first = !given;
+            given = true;
+            return first;
+        }
     }
 
     @Override

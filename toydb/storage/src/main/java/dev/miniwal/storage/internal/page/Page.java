@@ -109,16 +109,17 @@ public final class Page {
         return SIZE - shortAt(HOLE_END_OFFSET);
     }
 
+    /** By hand, since scans call it most, and a buffer is quick only once many calls have been inlined. */
     public int shortAt(int offset) {
-        return view.getChar(offset);
+        return (bytes[offset] & 0xFF) | (bytes[offset + 1] & 0xFF) << Byte.SIZE;
     }
 
     public int intAt(int offset) {
-        return view.getInt(offset);
+        return shortAt(offset) | shortAt(offset + Short.BYTES) << Short.SIZE;
     }
 
     public long longAt(int offset) {
-        return view.getLong(offset);
+        return Integer.toUnsignedLong(intAt(offset)) | (long) intAt(offset + Integer.BYTES) << Integer.SIZE;
     }
 
     public int holeOffset() {
