@@ -152,15 +152,16 @@ final class Generator implements Streaming.Troubles {
             shipping.check();
             scratchpad.check();
             trial.count(STATES);
-            if (decays && !checkpointed && settings.containsKey(LATE_CHECKPOINT)) {
-                trial.play("admin> checkpoint");
-            }
             checkpointed = true;
         }
     }
 
     /** A life that ends in damage at rest. Says whether the directory is sound afterwards, so that the run can go on. */
     private boolean survivesDamage() {
+        if (settings.containsKey(LATE_CHECKPOINT)) {
+            // The model takes what a recovery showed to be saved, and so out of the damage's reach.
+            trial.play("admin> checkpoint");
+        }
         work(dice.between(1, 8));
         if (dice.oneIn(2)) {
             workload.saveAhead();
