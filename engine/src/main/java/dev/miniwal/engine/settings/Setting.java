@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +52,8 @@ public final class Setting<T> {
             @Nullable String max,
             List<String> choices) {}
 
+    private static final Pattern NAME = Pattern.compile("[a-z_][a-z0-9_.]*");
+
     private final String name;
     private final Context context;
     private final Notation<T> notation;
@@ -60,7 +63,7 @@ public final class Setting<T> {
 
     private Setting(
             String name, Context context, Notation<T> notation, T defaultValue, String description, boolean localOnly) {
-        if (!name.matches("[a-z_][a-z0-9_.]*")) {
+        if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("\"" + name + "\" cannot name a setting: use a-z, 0-9, _ and .");
         }
         this.name = name;

@@ -151,7 +151,7 @@ public final class Database implements AutoCloseable {
             Settings settings = opened.engine().settings();
             for (Setting<String> setting : SqlSettings.withGrammar()) {
                 try {
-                    SqlSettings.canonical(setting, settings.get(setting), settings);
+                    SqlSettings.canonical(setting, settings);
                 } catch (SqlException e) {
                     opened.close();
                     throw new SettingException(

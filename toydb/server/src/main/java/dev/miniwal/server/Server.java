@@ -34,19 +34,17 @@ public final class Server implements AutoCloseable {
     private final @Nullable Scram scram;
     private Postmaster postmaster;
 
-    private Server(InetSocketAddress address, @Nullable String password) {
+    private Server(InetSocketAddress address, @Nullable String password, @Nullable Database database) {
         this.password = password;
         this.scram = password == null ? null : new Scram(password);
         this.listener = bind(address);
-        this.postmaster = Postmaster.start(listener, null, scram);
+        this.postmaster = Postmaster.start(listener, database, scram);
     }
 
     /** Serves a database on a free port of 127.0.0.1, to any user and with no password. */
     public static Server start(Database database) {
-        requireNonNull(database, "database");
-        Server server = builder().listen();
-        server.serve(database);
-        return server;
+        return new Server(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, requireNonNull(database, "database"));
     }
 
     /** Starts to describe a server with an address, a port or a password of its own. */
@@ -171,7 +169,7 @@ public final class Server implements AutoCloseable {
                 throw new IllegalStateException("listening on " + address.getHostAddress()
                         + " needs a password, as it is not a loopback address");
             }
-            return new Server(new InetSocketAddress(address, port), password);
+            return new Server(new InetSocketAddress(address, port), password, null);
         }
     }
 }

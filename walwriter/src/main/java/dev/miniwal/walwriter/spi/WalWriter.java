@@ -16,14 +16,16 @@ import java.util.function.Supplier;
  * <p>Each round writes the pages that are full, as those need never be written again. Only when there are none does
  * it go on to the latest asynchronous commit. So such a commit is durable within three times {@code wal_writer_delay}.
  *
- * <p>In PostgreSQL: {@code WalWriterMain} and {@code XLogBackgroundFlush}.
+ * <p>While the log stands still, the rounds would find nothing, so the agent sleeps through them.
+ *
+ * <p>In PostgreSQL: {@code WalWriterMain} and {@code XLogBackgroundFlush}. That process only slows down when it is idle.
  */
 public final class WalWriter extends BackgroundAgent implements OptionalWork {
     /** {@code wal_writer_delay} and {@code wal_writer_flush_after}. */
     public record Options(Duration delay, long flushAfterBytes) {}
 
-    private static final int IDLE_ROUNDS_BEFORE_HIBERNATING = 50;
-    private static final int HIBERNATION_FACTOR = 25;
+    /** After a sleep of so many rounds, the next comes at once, as it does when PostgreSQL's writer has hibernated. */
+    private static final int LONG_SLEEP_ROUNDS = 50;
 
     private final Log log;
     private final Supplier<Options> options;
@@ -31,8 +33,9 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
 
     // Changed by the agent's thread only.
     private volatile Options current;
-    private volatile boolean hibernating;
-    private int idleRounds;
+    private volatile boolean asleep;
+    private long seenLsn;
+    private long lastRoundNanos;
     private long lastFlushNanos;
 
     public WalWriter(Scheduler scheduler, Fuse fuse, Log log, Supplier<Options> options) {
@@ -40,7 +43,9 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
         this.log = log;
         this.options = options;
         this.current = options.get();
+        this.seenLsn = log.reservedLsn();
         this.lastFlushNanos = scheduler.nanoTime();
+        log.onNewPage(this::endSleep);
     }
 
     @Override
@@ -51,7 +56,13 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
     /** Takes over the flush that an asynchronous commit did not wait for. */
     public void flushSoon(long commitLsn) {
         asyncCommitLsn.accumulateAndGet(commitLsn, Math::max);
-        if (hibernating || isBacklog(LogLayout.pageStart(commitLsn))) {
+        if (asleep || isBacklog(LogLayout.pageStart(commitLsn))) {
+            wake();
+        }
+    }
+
+    private void endSleep() {
+        if (asleep) {
             wake();
         }
     }
@@ -59,19 +70,31 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
     @Override
     public int doWork() {
         current = options.get();
-        // Announced before looking for work, so that a commit which this round misses is sure to wake the agent.
-        hibernating = idleRounds >= IDLE_ROUNDS_BEFORE_HIBERNATING;
-        long fullPagesLsn = LogLayout.pageStart(log.reservedLsn());
+        if (asleep) {
+            awaitNextRound();
+        }
+        lastRoundNanos = scheduler.nanoTime();
+        // Announced before looking for work, so that whatever this round misses is sure to wake the agent.
+        asleep = log.reservedLsn() == seenLsn;
+        seenLsn = log.reservedLsn();
+        long fullPagesLsn = LogLayout.pageStart(seenLsn);
         long lsn = fullPagesLsn > log.flushedLsn() ? fullPagesLsn : asyncCommitLsn.get();
         if (lsn > log.flushedLsn()) {
-            idleRounds = 0;
-            hibernating = false;
+            asleep = false;
             writeOrFlush(lsn);
-        } else if (!hibernating) {
-            idleRounds++;
         }
         // Rest after every round: more syncs than the settings ask for would only slow the disk.
         return 0;
+    }
+
+    /** Keeps the rounds' rhythm, so that commits which come close together still share a sync. */
+    private void awaitNextRound() {
+        asleep = false;
+        long delay = current.delay().toNanos();
+        long slept = scheduler.nanoTime() - lastRoundNanos;
+        if (slept / delay < LONG_SLEEP_ROUNDS && !isBacklog(LogLayout.pageStart(asyncCommitLsn.get()))) {
+            rest(delay - slept % delay);
+        }
     }
 
     private void writeOrFlush(long lsn) {
@@ -90,6 +113,6 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
 
     @Override
     protected long idleNanos() {
-        return current.delay().toNanos() * (hibernating ? HIBERNATION_FACTOR : 1);
+        return asleep ? Scheduler.FOREVER : current.delay().toNanos();
     }
 }

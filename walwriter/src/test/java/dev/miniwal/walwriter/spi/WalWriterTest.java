@@ -2,6 +2,7 @@ package dev.miniwal.walwriter.spi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.miniwal.wal.host.Scheduler;
 import dev.miniwal.wal.spi.format.LogLayout;
 import dev.miniwal.wal.spi.write.Log;
 import java.time.Duration;
@@ -69,16 +70,45 @@ class WalWriterTest {
     }
 
     @Test
-    void itHibernatesWhenIdleAndACommitWakesIt() {
+    void itSleepsWhileTheLogStandsStillAndACommitWakesIt() {
         writer.start();
         bare.pass(Duration.ofMinutes(1));
-        assertThat(writer.idleNanos()).isEqualTo(25 * DELAY.toNanos());
+        assertThat(writer.idleNanos()).isEqualTo(Scheduler.FOREVER);
 
         long commit = bare.append(100);
         writer.flushSoon(commit);
-        bare.pass(DELAY);
+        bare.pass(DELAY.dividedBy(4));
+        assertThat(log.flushedLsn()).isEqualTo(commit);
+
+        bare.pass(DELAY.multipliedBy(3));
+        assertThat(writer.idleNanos()).isEqualTo(Scheduler.FOREVER);
+        writer.stop();
+    }
+
+    @Test
+    void afterAShortSleepACommitWaitsForTheNextRound() {
+        writer.start();
+        bare.pass(DELAY.multipliedBy(3).plus(DELAY.dividedBy(4)));
+
+        long commit = bare.append(100);
+        writer.flushSoon(commit);
+        bare.pass(DELAY.dividedBy(2));
+        assertThat(log.writtenLsn()).isLessThan(commit);
+
+        bare.pass(DELAY.dividedBy(2));
+        assertThat(log.flushedLsn()).isEqualTo(commit);
+        writer.stop();
+    }
+
+    @Test
+    void aFullPageWakesItWithNoCommit() {
+        writer.start();
+        bare.pass(DELAY.multipliedBy(3));
+
+        long end = bare.append(20_000);
+        bare.pass(DELAY.multipliedBy(2));
         writer.stop();
 
-        assertThat(log.flushedLsn()).isEqualTo(commit);
+        assertThat(log.flushedLsn()).isGreaterThanOrEqualTo(LogLayout.pageStart(end));
     }
 }

@@ -1,7 +1,5 @@
 package dev.miniwal.spring.internal;
 
-import dev.miniwal.database.Database;
-import dev.miniwal.server.Server;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.testkit.spi.relay.Switchboard;
 import java.sql.Connection;
@@ -13,50 +11,24 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
 
 /**
- * What one context's pool is connected to. During a test that is the test's machine. At all other times it is a
- * database of this class, on which the context migrates, a class runs its {@code @BeforeAll}, and beans close.
+ * What one context's pool is connected to. During a test that needs a machine, it is that machine. At all other times it
+ * is a database of this class, on which the context migrates, a class runs its {@code @BeforeAll}, and beans close.
+ *
+ * <p>The other tests run there too. Most of them roll back, and then the next can go on without a start.
  */
 final class ContextDatabase {
     private final Switchboard board = new Switchboard();
     private final BlockSequences sequences = new BlockSequences(board.dataSource());
-    private LazyDatabase idle = new LazyDatabase(SimDisk.create(1));
-    private @Nullable SimDisk migrated;
+    private LazyDatabase current = new LazyDatabase(SimDisk.create(1));
+    private @Nullable StartingPoint migrated;
 
-    /** A database that starts only if a statement comes. */
-    private static final class LazyDatabase {
-        private final SimDisk disk;
-        private @Nullable Database database;
-        private @Nullable Server server;
-
-        LazyDatabase(SimDisk disk) {
-            this.disk = disk;
-        }
-
-        synchronized int port() {
-            if (server == null) {
-                database = Database.builder(disk.root().resolve("miniwal"))
-                        .segmentMegabytes(1)
-                        .open();
-                server = Server.start(database);
-            }
-            return server.port();
-        }
-
-        /** Returns a disk whose forks have nothing to recover. */
-        synchronized SimDisk stop() {
-            if (server != null && database != null) {
-                server.close();
-                database.close();
-            }
-            disk.syncEverything();
-            return disk;
-        }
-    }
+    /** Set once a test has run on the current database, which is a fork of this. */
+    private @Nullable StartingPoint testedFrom;
 
     ContextDatabase() {
         // The application runs on when its test cuts the power, and its pool should not have to find that out.
         board.spareIdleClients();
-        board.connect(idle::port);
+        board.connect(current::port);
     }
 
     Switchboard board() {
@@ -65,46 +37,95 @@ final class ContextDatabase {
 
     /** Forgets what earlier classes did outside their tests. */
     synchronized void beginClass() {
-        SimDisk start = migrated();
-        stop();
-        idleOn(start);
+        replace(migrated());
         sequences.restore();
     }
 
-    /** Makes way for a test's machine, and returns the disk that it starts from. */
-    synchronized SimDisk handOver() {
+    /** Keeps all that has been written so far. */
+    synchronized StartingPoint save() {
         migrated();
-        return stop();
+        return stopAndFork();
     }
 
-    BlockSequences sequences() {
-        return sequences;
+    /** For a test that needs no machine. */
+    synchronized void beginTest(StartingPoint start) {
+        migrated();
+        if (!start.equals(testedFrom) || current.isChanged()) {
+            replace(start);
+            sequences.restore();
+            testedFrom = start;
+        }
+        board.onStatement(current::saw);
     }
 
-    synchronized void idleOn(SimDisk start) {
-        idle = new LazyDatabase(start.fork());
-        board.connect(idle::port);
+    synchronized void endTest(StartingPoint start) {
+        LazyDatabase used = current;
+        if (used.isChanged() || !board.isAtRest()) {
+            replace(start);
+        } else {
+            board.onStatement(sql -> used.markChanged());
+            if (used.hasStarted()) {
+                used.rewindSequences(start.sequences());
+            }
+        }
+    }
+
+    /** Makes way for a test's machine, which {@code start} must connect to the board. */
+    synchronized void handOver(Runnable start) {
+        migrated();
+        discard();
+        start.run();
+        sequences.restore();
+    }
+
+    synchronized void takeBack(Runnable end, StartingPoint start) {
+        sequences.remember();
+        end.run();
+        connect(start);
     }
 
     synchronized void close() {
-        stop();
+        board.disconnect();
+        current.discard();
         board.close();
     }
 
-    private SimDisk migrated() {
-        SimDisk disk = migrated;
-        if (disk == null) {
+    private StartingPoint migrated() {
+        if (migrated == null) {
             sequences.find();
-            disk = stop();
-            migrated = disk;
-            idleOn(disk);
+            migrated = stopAndFork();
         }
-        return disk;
+        return migrated;
     }
 
-    private SimDisk stop() {
+    private StartingPoint stopAndFork() {
+        disconnect();
+        StartingPoint saved = new StartingPoint(current.stop());
+        connect(saved);
+        return saved;
+    }
+
+    private void replace(StartingPoint start) {
+        discard();
+        connect(start);
+    }
+
+    private void discard() {
+        disconnect();
+        current.discard();
+    }
+
+    private void disconnect() {
+        if (current.hasStarted()) {
+            sequences.remember();
+        }
         board.disconnect();
-        return idle.stop();
+        testedFrom = null;
+    }
+
+    private void connect(StartingPoint start) {
+        current = start.fork();
+        board.connect(current::port);
     }
 
     /** A {@code DataSource} of the application's own making may ignore the properties, and tests would then commit to it. */

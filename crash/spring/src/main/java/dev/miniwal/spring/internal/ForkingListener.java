@@ -1,6 +1,6 @@
 package dev.miniwal.spring.internal;
 
-import dev.miniwal.simdisk.SimDisk;
+import dev.miniwal.testkit.spi.extension.MachineLife;
 import dev.miniwal.testkit.spi.extension.Surroundings;
 import java.util.List;
 import java.util.Set;
@@ -15,16 +15,17 @@ import org.springframework.test.context.TestContextAnnotationUtils;
 import org.springframework.test.context.TestExecutionListener;
 import org.springframework.util.ClassUtils;
 
-/** Spring's side. It gives each test its machine, around the listeners that run SQL. */
+/** Spring's side. It gives each test its database, around the listeners that run SQL. */
 public final class ForkingListener implements TestExecutionListener, Ordered {
     /** After the listener that closes a dirty context before a test, and ahead of transactions and {@code @Sql}. */
     private static final int ORDER = 3100;
 
     private static final Set<Class<?>> SEEN = ConcurrentHashMap.newKeySet();
 
-    private record Running(ExtensionContext test, ContextDatabase database, SimDisk start) {}
+    /** Null until the class's first test. Spring makes a listener for each class. */
+    private @Nullable StartingPoint classStart;
 
-    private @Nullable Running running;
+    private Runnable afterTest = () -> {};
 
     static boolean hasSeen(Class<?> testClass) {
         return SEEN.contains(testClass);
@@ -58,24 +59,26 @@ public final class ForkingListener implements TestExecutionListener, Ordered {
             return;
         }
         ContextDatabase database = databaseOf(spring);
-        SimDisk start = database.handOver();
-        running = new Running(test, database, start);
-        // After @DirtiesContext it is another board than the class began with.
-        Surroundings.setSwitchboard(test.getParent().orElseThrow(), database.board());
-        Surroundings.setStartingDisk(test, start);
-        Surroundings.machineLife(test).start(test);
-        database.sequences().restore();
+        StartingPoint start = classStart == null ? database.save() : classStart;
+        classStart = start;
+        MachineLife machines = Surroundings.machineLife(test);
+        if (machines.isNeeded(test)) {
+            afterTest = () -> database.takeBack(() -> machines.end(test), start);
+            // After @DirtiesContext it is another board than the class began with.
+            Surroundings.setSwitchboard(test.getParent().orElseThrow(), database.board());
+            Surroundings.setStartingDisk(test, start.disk());
+            database.handOver(() -> machines.start(test));
+        } else {
+            afterTest = () -> database.endTest(start);
+            database.beginTest(start);
+        }
     }
 
     @Override
     public void afterTestMethod(TestContext spring) {
-        Running ended = running;
-        running = null;
-        if (ended != null) {
-            ended.database.sequences().remember();
-            Surroundings.machineLife(ended.test).end(ended.test);
-            ended.database.idleOn(ended.start);
-        }
+        Runnable ending = afterTest;
+        afterTest = () -> {};
+        ending.run();
     }
 
     private static boolean isAnnotated(Class<?> testClass) {

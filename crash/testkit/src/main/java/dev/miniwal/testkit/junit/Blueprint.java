@@ -17,12 +17,16 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
+import org.junit.platform.commons.annotation.Testable;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
+import org.junit.platform.commons.support.ReflectionSupport;
 
 /** How one test's machines are made, as its annotations and the configuration say. */
 final class Blueprint {
     static final String SEED = "miniwal.seed";
+
+    private static final Simulated DEFAULTS = Defaults.class.getAnnotation(Simulated.class);
 
     private final ExtensionContext test;
     private final Simulated simulated;
@@ -37,7 +41,7 @@ final class Blueprint {
         this.simulated = outwards(test)
                 .flatMap(context -> AnnotationSupport.findAnnotation(context.getElement(), Simulated.class).stream())
                 .findFirst()
-                .orElseGet(() -> Defaults.class.getAnnotation(Simulated.class));
+                .orElse(DEFAULTS);
         this.seed = number(SEED).orElse(simulated.seed());
     }
 
@@ -74,6 +78,30 @@ final class Blueprint {
         return Surroundings.switchboard(test);
     }
 
+    /** Whether the test could tell its machine from a database with default settings on the starting disk. */
+    boolean isOfConcern() {
+        Stream<Method> aroundIt = outwards(test)
+                .flatMap(context -> context.getTestClass().stream())
+                .distinct()
+                .flatMap(type ->
+                        ReflectionSupport.findMethods(type, Blueprint::isCallback, HierarchyTraversalMode.TOP_DOWN)
+                                .stream());
+        return isCrashTest()
+                || !simulated.equals(DEFAULTS)
+                || Stream.concat(Stream.of(test.getRequiredTestMethod()), aroundIt)
+                        .anyMatch(method -> AnnotationSupport.isAnnotated(method, Template.class)
+                                || Stream.of(method.getParameters()).anyMatch(Fixture::offers));
+    }
+
+    /** Any extension may call an annotated method with JUnit's parameters, as Spring does before a transaction. */
+    private static boolean isCallback(Method method) {
+        return method.getAnnotations().length > 0 && !AnnotationSupport.isAnnotated(method, Testable.class);
+    }
+
+    private boolean isCrashTest() {
+        return AnnotationSupport.isAnnotated(test.getTestMethod(), CrashTest.class);
+    }
+
     /** A machine on a fork of the template. The class's store builds that once, however many threads ask. */
     Machine newMachine() {
         ExtensionContext testClass = outwards(test)
@@ -87,7 +115,7 @@ final class Blueprint {
     }
 
     Machine machineOn(SimDisk disk, Optional<Switchboard> board) {
-        boolean crashTest = AnnotationSupport.isAnnotated(test.getTestMethod(), CrashTest.class);
+        boolean crashTest = isCrashTest();
         return new Machine(
                 disk,
                 (directory, listener, dialer) ->

@@ -54,6 +54,11 @@ final class MachineExtension
     }
 
     @Override
+    public boolean isNeeded(ExtensionContext test) {
+        return new Blueprint(test).isOfConcern();
+    }
+
+    @Override
     public void start(ExtensionContext test) {
         test.getStore(NAMESPACE).put(Fixture.class, new Fixture(new Blueprint(test).newMachine()));
     }
@@ -70,7 +75,7 @@ final class MachineExtension
 
     @Override
     public void afterTestExecution(ExtensionContext test) {
-        if (AnnotationSupport.isAnnotated(test.getTestMethod(), CrashTest.class)) {
+        if (fixtureOf(test) == null || AnnotationSupport.isAnnotated(test.getTestMethod(), CrashTest.class)) {
             return;
         }
         SimDisk disk = fixtureOf(test).machine().disk();

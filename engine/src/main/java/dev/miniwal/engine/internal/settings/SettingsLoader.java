@@ -5,7 +5,6 @@ import static dev.miniwal.engine.settings.EngineSettings.MIN_WAL_SIZE;
 import static dev.miniwal.engine.settings.EngineSettings.WAL_BUFFERS;
 import static dev.miniwal.engine.settings.EngineSettings.WAL_SEGMENT_SIZE;
 
-import dev.miniwal.engine.settings.EngineSettings;
 import dev.miniwal.engine.settings.Setting;
 import dev.miniwal.engine.settings.Setting.Context;
 import dev.miniwal.engine.settings.SettingException;
@@ -20,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,14 +42,14 @@ public final class SettingsLoader {
     private static final long AUTOMATIC_WAL_BUFFERS = 4 << 20;
 
     private final Path directory;
-    private final List<Setting<?>> declared;
+    private final DeclaredSettings declared;
     private final List<Assignment> overrides;
     private final long segmentSize;
 
     /** The engine's own settings are always declared, whether or not {@code declared} lists them. */
     public SettingsLoader(Path directory, List<Setting<?>> declared, Map<String, String> overrides, int segmentSize) {
         this.directory = directory;
-        this.declared = withEngineSettings(declared);
+        this.declared = new DeclaredSettings(declared);
         this.overrides = overrides.entrySet().stream()
                 .map(entry -> new Assignment(entry.getKey(), entry.getValue(), Provenance.OVERRIDE))
                 .toList();
@@ -60,7 +58,7 @@ public final class SettingsLoader {
 
     /** The text of a new {@code miniwal.conf}: every setting explained, and none set. */
     public static String sampleFile(List<Setting<?>> declared) {
-        return SettingsText.sample(withEngineSettings(declared));
+        return SettingsText.sample(new DeclaredSettings(declared).all());
     }
 
     /**
@@ -70,9 +68,9 @@ public final class SettingsLoader {
      */
     public Settings load() {
         Map<Setting<?>, Value<?>> values = new HashMap<>();
-        declared.forEach(setting -> values.put(setting, defaultOf(setting)));
+        declared.all().forEach(setting -> values.put(setting, defaultOf(setting)));
         lastAssignments().forEach((setting, assignment) -> values.put(setting, check(setting, assignment)));
-        return new SettingsValues(values, Map.of());
+        return new SettingsValues(declared, values, Map.of());
     }
 
     /**
@@ -88,10 +86,10 @@ public final class SettingsLoader {
             return current;
         }
         Map<Setting<?>, Value<?>> values = new HashMap<>();
-        for (Setting<?> setting : declared) {
+        for (Setting<?> setting : declared.all()) {
             values.put(setting, reloadOne(((SettingsValues) current).configured(setting), assignments.get(setting)));
         }
-        return new SettingsValues(values, Map.of());
+        return new SettingsValues(declared, values, Map.of());
     }
 
     /**
@@ -105,12 +103,12 @@ public final class SettingsLoader {
         SettingsFile.read(directory.resolve(AUTO_CONF)).forEach(line -> lines.put(line.name(), line.text()));
         boolean wasThere = lines.remove(name.toLowerCase(Locale.ROOT)) != null;
         if (value != null) {
-            Setting<?> setting = Setting.find(name, declared);
+            Setting<?> setting = declared.find(name);
             check(setting, new Assignment(name, value, Provenance.OVERRIDE));
             requireReadable(setting, value);
             lines.put(setting.name(), value);
         } else if (!wasThere) {
-            requireWritable(Setting.find(name, declared));
+            requireWritable(declared.find(name));
         }
         return SettingsText.auto(lines);
     }
@@ -118,16 +116,6 @@ public final class SettingsLoader {
     /** The text that {@code miniwal.auto.conf} should have after {@code ALTER SYSTEM RESET ALL}. */
     public String autoConfEmpty() {
         return SettingsText.auto(Map.of());
-    }
-
-    private static List<Setting<?>> withEngineSettings(List<Setting<?>> declared) {
-        Map<String, Setting<?>> byName = new LinkedHashMap<>();
-        Stream.concat(EngineSettings.ALL.stream(), declared.stream()).distinct().forEachOrdered(setting -> {
-            if (byName.put(setting.name(), setting) != null) {
-                throw new IllegalArgumentException("two settings are named " + setting);
-            }
-        });
-        return List.copyOf(byName.values());
     }
 
     private Map<Setting<?>, Assignment> lastAssignments() {
@@ -138,7 +126,7 @@ public final class SettingsLoader {
         Map<Setting<?>, Assignment> last = new LinkedHashMap<>();
         for (Assignment assignment : all) {
             try {
-                last.put(Setting.find(assignment.name(), declared), assignment);
+                last.put(declared.find(assignment.name()), assignment);
             } catch (SettingException e) {
                 throw assignment.origin().locate(e);
             }

@@ -16,8 +16,10 @@ import java.util.Objects;
 public final class SettingsValues implements Settings {
     private final Map<Setting<?>, Value<?>> configured;
     private final Map<Setting<?>, Value<?>> session;
+    private final DeclaredSettings declared;
 
-    SettingsValues(Map<Setting<?>, Value<?>> configured, Map<Setting<?>, Value<?>> session) {
+    SettingsValues(DeclaredSettings declared, Map<Setting<?>, Value<?>> configured, Map<Setting<?>, Value<?>> session) {
+        this.declared = declared;
         this.configured = Map.copyOf(configured);
         this.session = Map.copyOf(session);
     }
@@ -40,7 +42,7 @@ public final class SettingsValues implements Settings {
 
     @Override
     public Setting<?> find(String name) {
-        return Setting.find(name, configured.keySet());
+        return declared.find(name);
     }
 
     @Override
@@ -61,25 +63,25 @@ public final class SettingsValues implements Settings {
         Setting<?> setting = findForSession(name);
         Map<Setting<?>, Value<?>> changed = new HashMap<>(session);
         changed.put(setting, Value.parse(setting, text, Provenance.SESSION));
-        return new SettingsValues(configured, changed);
+        return new SettingsValues(declared, configured, changed);
     }
 
     @Override
     public Settings withoutSessionValue(String name) {
         Map<Setting<?>, Value<?>> changed = new HashMap<>(session);
         changed.remove(findForSession(name));
-        return new SettingsValues(configured, changed);
+        return new SettingsValues(declared, configured, changed);
     }
 
     @Override
     public Settings withSessionValuesOf(Settings other) {
-        return new SettingsValues(configured, ((SettingsValues) other).session);
+        return new SettingsValues(declared, configured, ((SettingsValues) other).session);
     }
 
     public Settings withComputed(Setting<?> setting, String text) {
         Map<Setting<?>, Value<?>> changed = new HashMap<>(session);
         changed.put(setting, Value.parse(setting, text, Provenance.DEFAULT));
-        return new SettingsValues(configured, changed);
+        return new SettingsValues(declared, configured, changed);
     }
 
     Value<?> configured(Setting<?> setting) {

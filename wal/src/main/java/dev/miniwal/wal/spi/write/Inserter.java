@@ -29,6 +29,7 @@ final class Inserter {
     private final PageRing ring;
     private final LogWriter writer;
     private final LogOptions options;
+    private volatile Runnable onNewPage = () -> {};
 
     Inserter(
             Scheduler scheduler,
@@ -47,6 +48,10 @@ final class Inserter {
         this.ring = ring;
         this.writer = writer;
         this.options = options;
+    }
+
+    void onNewPage(Runnable action) {
+        onNewPage = action;
     }
 
     /** Two steps: reserve, which takes turns and is brief, then copy, which does not and may be long. */
@@ -140,6 +145,7 @@ final class Inserter {
             writer.write(Math.max(evictionLsn, LogLayout.pageStart(reservations.copiedLsn())));
         }
         ring.open(pageLsn);
+        onNewPage.run();
     }
 
     private void report(RecordAssembler record) {

@@ -134,6 +134,11 @@ public final class Log {
         writer.observeWith(observer);
     }
 
+    /** The action runs on an inserter's thread, each time that a page of the buffers has filled. */
+    public void onNewPage(Runnable action) {
+        inserter.onNewPage(action);
+    }
+
     /** Hands the log to the operating system, without a sync. */
     public void write(long lsn) {
         writer.write(lsn);

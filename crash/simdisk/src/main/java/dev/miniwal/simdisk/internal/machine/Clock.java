@@ -6,11 +6,13 @@ import dev.miniwal.simdisk.model.Profile;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.function.LongConsumer;
 
 /** Virtual time, which only the cost of operations moves. The device does one thing at a time, so costs add up. */
 public final class Clock {
-    private static final Instant START = Instant.parse("2000-01-01T00:00:00Z");
+    private static final Instant START = LocalDateTime.of(2000, 1, 1, 0, 0).toInstant(ZoneOffset.UTC);
 
     // These two are read before the machine's monitor is taken.
     private volatile CostModel costs = CostModel.FREE;

@@ -154,7 +154,7 @@ final class Line {
     /** Whether the client need not hear that its session has ended. Its next message then opens another. */
     private boolean outlives(Switchboard.Target server) {
         synchronized (board) {
-            boolean spared = board.sparesIdleClients() && !isBusy() && !inTransaction;
+            boolean spared = board.sparesIdleClients() && isAtRest();
             if (spared) {
                 drop(server);
             }
@@ -164,6 +164,10 @@ final class Line {
 
     boolean isBusy() {
         return unanswered > 0 || unsynced;
+    }
+
+    boolean isAtRest() {
+        return !isBusy() && !inTransaction;
     }
 
     boolean isBusyWith(Switchboard.Target server) {

@@ -91,6 +91,11 @@ public final class Switchboard implements AutoCloseable {
         return (int) lines.stream().filter(Line::isBusy).count();
     }
 
+    /** Whether every client has had its answer, and has ended its transaction. */
+    public synchronized boolean isAtRest() {
+        return lines.stream().allMatch(Line::isAtRest);
+    }
+
     /** Keeps the connected server's answers from its clients, until the hold is closed. */
     public synchronized Hold hold() {
         hold = new Hold();

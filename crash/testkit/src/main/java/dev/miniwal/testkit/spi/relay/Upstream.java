@@ -7,6 +7,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -67,6 +68,10 @@ final class Upstream {
                 unwanted.decrementAndGet();
             }
             reply = Message.read(in);
+        }
+        if (dropped) {
+            // A read can outlast the socket's closing, and bring the farewell of a server that has stopped since.
+            throw new SocketException("the session was dropped");
         }
         return reply;
     }

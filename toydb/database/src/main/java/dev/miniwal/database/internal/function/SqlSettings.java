@@ -239,4 +239,10 @@ public final class SqlSettings {
             throw INVALID_PARAMETER_VALUE.error("role " + quote(value) + " does not exist");
         }
     }
+
+    /** The value in force, spelled as {@code SHOW} gives it. A default is so already. */
+    public static String canonical(Setting<String> setting, Settings settings) {
+        String value = settings.get(setting);
+        return value.equals(setting.defaultValue()) ? value : canonical(setting, value, settings);
+    }
 }

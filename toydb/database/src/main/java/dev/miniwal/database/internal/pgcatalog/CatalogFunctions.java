@@ -66,9 +66,12 @@ final class CatalogFunctions {
                         ? " " + view.query().sql() + ";"
                         : null);
         library.define("pg_sequence_last_value(regclass) int8", Routine.Kind.VOLATILE, a -> {
-            Sequences.State state =
-                    a.context().sequences().state(a.context().sequences().open(a.object(0)));
+            Sequences.State state = stateOfSequence(a);
             return state.called() ? state.value() : null;
+        });
+        library.define("pg_get_sequence_data(regclass) (last_value int8, is_called bool)", ROWS, a -> {
+            Sequences.State state = stateOfSequence(a);
+            return Rows.single(state.value(), state.called());
         });
         library.define(
                 "pg_sequence_parameters(oid) (start_value int8, minimum_value int8, maximum_value int8, increment int8,"
@@ -185,5 +188,10 @@ final class CatalogFunctions {
         return Rows.single(
                 steps.start(), steps.min(), steps.max(), steps.increment(), steps.cycle(), steps.cache(), (long)
                         steps.type().oid());
+    }
+
+    private static Sequences.State stateOfSequence(Arguments a) {
+        Sequences sequences = a.context().sequences();
+        return sequences.state(sequences.open(a.object(0)));
     }
 }

@@ -244,8 +244,7 @@ final class SessionSettings {
     private Settings spelledRight(Settings settings, Setting<String> setting) {
         String value = settings.get(setting);
         try {
-            String right =
-                    value.equals(setting.defaultValue()) ? value : SqlSettings.canonical(setting, value, settings);
+            String right = SqlSettings.canonical(setting, settings);
             return right.equals(value) ? settings : settings.withSessionValue(setting.name(), right);
         } catch (SqlException e) {
             String kept = effective.get(setting).equals(value) ? setting.defaultValue() : effective.get(setting);

@@ -22,11 +22,13 @@ import java.nio.channels.SocketChannel;
 import java.security.SecureRandom;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -61,7 +63,7 @@ public final class Postmaster {
 
     private final Admission admission;
     private final Map<CancelKey, Running> backends = new ConcurrentHashMap<>();
-    private final SecureRandom secrets = new SecureRandom();
+    private final RandomGenerator secrets;
     private final Thread thread;
     private volatile boolean stopping;
     private int lastId;
@@ -73,6 +75,8 @@ public final class Postmaster {
             listener.configureBlocking(false).register(arrivals, SelectionKey.OP_ACCEPT);
         }
         this.admission = admission;
+        // With no port, no stranger can guess at a key, and the JVM need not load its cryptography.
+        this.secrets = listener == null ? new Random() : new SecureRandom();
         this.thread = daemon("miniwal postmaster", this::run);
     }
 

@@ -17,11 +17,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 
 /** The files of pages behind their buffer pool, and the log's rules for changing them. For any thread. */
 public final class PageStore {
+    private static final Pattern FILE_NAME = Pattern.compile("[1-9][0-9]{0,8}");
+
     private record Doomed(PageFile file, long removalLsn) {}
 
     private final Host host;
@@ -30,7 +34,7 @@ public final class PageStore {
     private final boolean writable;
     private final BufferPool pool;
     private final OpenFiles openFiles = new OpenFiles();
-    private final Map<Integer, PageFile> files = new ConcurrentSkipListMap<>();
+    private final Map<Integer, PageFile> files = new ConcurrentHashMap<>();
     private final Mutex removal;
 
     /** Guarded by {@code removal}, and empty unless a deletion has failed. */
@@ -72,7 +76,7 @@ public final class PageStore {
     public List<Integer> relations() {
         List<String> names = host.disk().exists(directory) ? host.disk().list(directory) : List.of();
         return names.stream()
-                .filter(name -> name.matches("[1-9][0-9]{0,8}"))
+                .filter(FILE_NAME.asMatchPredicate())
                 .map(Integer::valueOf)
                 .toList();
     }
@@ -211,7 +215,7 @@ public final class PageStore {
             removal.unlock();
         }
         pool.writeAll(checkpoint);
-        files.values().forEach(file -> file.sync(checkpoint));
+        new TreeMap<>(files).values().forEach(file -> file.sync(checkpoint));
     }
 
     /** Deletes a file that nobody uses any more. Recovery then passes over its records, wherever they are. */
