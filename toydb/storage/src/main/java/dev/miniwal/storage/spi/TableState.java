@@ -136,14 +136,14 @@ final class TableState implements DurableState {
 
     @Override
     public void check(LogRecord record) {
-        TableRecord meaning = TableRecord.of(record)
-                .orElseThrow(() ->
-                        new WalException("the record at " + record.start() + " is not one that these tables can redo"));
-        if (meaning.type() == TableRecord.Type.REMOVE) {
-            removed.add(meaning.relation());
+        TableRecord.Type type = TableRecord.typeOf(record);
+        if (type == null) {
+            throw new WalException("the record at " + record.start() + " is not one that these tables can redo");
+        } else if (type == TableRecord.Type.REMOVE) {
+            removed.add(TableRecord.of(record).orElseThrow().relation());
         }
         if (filesAhead != null) {
-            filesAhead.saw(record, meaning);
+            filesAhead.saw(record, TableRecord.of(record).orElseThrow());
         }
     }
 
@@ -164,6 +164,13 @@ final class TableState implements DurableState {
 
     Optional<SalvageNote> salvageNote() {
         return SalvageNote.read(host().disk(), directory());
+    }
+
+    /** Reading a volatile field costs far less than writing it. */
+    private void noteReplay() {
+        if (!replayed) {
+            replayed = true;
+        }
     }
 
     /** Whether a change or a commit has been replayed. Ask before the first transaction. */
@@ -207,7 +214,7 @@ final class TableState implements DurableState {
     }
 
     private void redo(LogRecord record) {
-        replayed = true;
+        noteReplay();
         noteSalvage();
         if (record.blocks().isEmpty()) {
             relations()
@@ -215,18 +222,19 @@ final class TableState implements DurableState {
                     .redoRemoval(
                             TableRecord.of(record).orElseThrow().relation(),
                             record.end().value());
-        } else if (ahead.contains((int) record.blocks().get(0).relation())) {
+            return;
+        }
+        int relation = (int) record.blocks().get(0).relation();
+        if (ahead.contains(relation)) {
             relations().store().redoWhereReadable(record);
-        } else if (!removed.contains((int) record.blocks().get(0).relation())) {
+        } else if (!removed.contains(relation)) {
             relations().store().redo(record);
         }
     }
 
     @Override
     public void committed(long transactionId, long commitEndLsn) {
-        if (!replayed) {
-            replayed = true;
-        }
+        noteReplay();
         HotStandby standby = hot;
         if (standby == null) {
             opened().commits.mark(transactionId, commitEndLsn);

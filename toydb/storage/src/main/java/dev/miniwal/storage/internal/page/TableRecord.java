@@ -1,5 +1,7 @@
 package dev.miniwal.storage.internal.page;
 
+import dev.miniwal.wal.BlockReference;
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.engine.Transaction;
@@ -65,6 +67,7 @@ public final class TableRecord {
     }
 
     private static final int TYPE_SHIFT = 4;
+    private static final int NAME_OFFSET = Integer.BYTES + Short.BYTES;
     private static final List<Type> TYPES = List.of(Type.values());
 
     private final Type type;
@@ -79,31 +82,35 @@ public final class TableRecord {
         this.key = key;
     }
 
-    /** Nothing if the record is someone else's, who may use the same resource manager. */
-    public static Optional<TableRecord> of(LogRecord record) {
-        int type = record.type() >> TYPE_SHIFT;
+    /** Null if the record is someone else's, who may use the same resource manager. It reads no more than it must. */
+    public static @Nullable Type typeOf(LogRecord record) {
+        int number = record.type() >> TYPE_SHIFT;
         ByteBuffer data = record.data();
-        if (record.resourceManager() != RESOURCE_MANAGER
-                || type >= TYPES.size()
-                || data.remaining() < Integer.BYTES + Short.BYTES) {
-            return Optional.empty();
+        if (record.resourceManager() != RESOURCE_MANAGER || number >= TYPES.size() || data.remaining() < NAME_OFFSET) {
+            return null;
         }
+        Type type = TYPES.get(number);
         int relation = data.getInt();
-        byte[] name = new byte[data.getChar()];
-        boolean blocksAgree = record.blocks().isEmpty()
-                ? TYPES.get(type) == Type.REMOVE
-                : record.blocks().get(0).relation() == relation;
-        if (!blocksAgree || name.length > data.remaining()) {
-            return Optional.empty();
-        }
-        byte[] key = new byte[data.remaining() - name.length];
-        data.get(name).get(key);
-        return Optional.of(new TableRecord(TYPES.get(type), relation, new String(name, UTF_8), key));
+        List<BlockReference> blocks = record.blocks();
+        boolean blocksAgree = blocks.isEmpty() ? type == Type.REMOVE : blocks.get(0).relation() == relation;
+        return blocksAgree && data.getChar() <= data.remaining() ? type : null;
+    }
+
+    /** Nothing if the record is someone else's. */
+    public static Optional<TableRecord> of(LogRecord record) {
+        return Optional.ofNullable(typeOf(record)).map(type -> {
+            ByteBuffer data = record.data();
+            int relation = data.getInt();
+            byte[] name = new byte[data.getChar()];
+            byte[] key = new byte[data.remaining() - name.length];
+            data.get(name).get(key);
+            return new TableRecord(type, relation, new String(name, UTF_8), key);
+        });
     }
 
     RecordBuilder begin(Transaction xact) {
         byte[] name = table.getBytes(UTF_8);
-        ByteBuffer data = Page.buffer(Integer.BYTES + Short.BYTES + name.length + key.length);
+        ByteBuffer data = Page.buffer(NAME_OFFSET + name.length + key.length);
         data.putInt(relation).putChar((char) name.length).put(name).put(key);
         int code = type.code();
         RecordBuilder record =
