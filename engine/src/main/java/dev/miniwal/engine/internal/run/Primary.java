@@ -112,15 +112,8 @@ public final class Primary implements Role {
         binding.state().recovered();
         if (!recovered.replayed()) {
             protocol.preallocate();
-        } else if (isPromoted
-                || binding.gap().isPresent()
-                || shipping.slots().all().stream()
-                        .anyMatch(slot -> slot.commits().isPresent())
-                || binding.state()
-                        .needsCheckpointAfter(
-                                log.reservedLsn() - directory.control().data().redoLsn())) {
-            // Only this checkpoint records a new timeline, ends a salvage's gap, and tells a slot's reader of the
-            // crash.
+        } else if (isPromoted || needsCheckpointFirst()) {
+            // A new timeline is recorded by nothing else.
             protocol.take(CheckpointCause.END_OF_RECOVERY, Pacer.IMMEDIATE);
         } else {
             checkpointer.checkpointSoon();
@@ -132,6 +125,14 @@ public final class Primary implements Role {
             shipping.archiver().start();
         }
         agents.forEach(BackgroundAgent::start);
+    }
+
+    /** Only the checkpoint after a recovery ends a salvage's gap, and tells a slot's reader of the crash. */
+    private boolean needsCheckpointFirst() {
+        boolean followsCommits =
+                shipping.slots().all().stream().anyMatch(slot -> slot.commits().isPresent());
+        long replayedBytes = log.reservedLsn() - directory.control().data().redoLsn();
+        return binding.gap().isPresent() || followsCommits || binding.state().needsCheckpointAfter(replayedBytes);
     }
 
     /** The log goes to disk before the data, and then so does the word that it has. */

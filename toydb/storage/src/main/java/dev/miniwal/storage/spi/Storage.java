@@ -180,12 +180,14 @@ public final class Storage implements AutoCloseable {
                 Participant repairer = participant(open, () -> {});
                 state.salvageNote().ifPresent(new SalvageRepair(engine, relations, repairer, state.directory())::run);
                 atStart = session(open, () -> {}).removeOrphans();
-                if (state.checkpointIsLate() && atStart.stream().anyMatch(CatalogEntry::unlogged)) {
+                boolean checkpointIsLate =
+                        state.replayedLsn() > engine.control().redo().value();
+                if (checkpointIsLate && atStart.stream().anyMatch(CatalogEntry::unlogged)) {
                     // Emptying them is not logged, so a second replay of the same log could miss their pages.
                     engine.checkpoint();
                 }
                 new UnloggedTables(relations, state.directory())
-                        .atStart(atStart, engine.control().redo().value(), state.hasReplayed(), repairer.xact());
+                        .atStart(atStart, engine.control().redo().value(), state.replayedLsn() > 0, repairer.xact());
                 transactions = open;
             }
             return open;

@@ -41,8 +41,8 @@ final class TableState implements DurableState {
     /** Whether no checkpoint has written the commit log yet. */
     private boolean isNew;
 
-    private volatile boolean replayed;
-    private boolean checkpointIsLate;
+    /** Written by replay alone, and read once that is over. */
+    private long replayedLsn;
 
     /** From the start that follows a salvage until replay begins. */
     private @Nullable FilesAhead filesAhead;
@@ -166,16 +166,9 @@ final class TableState implements DurableState {
         return SalvageNote.read(host().disk(), directory());
     }
 
-    /** Reading a volatile field costs far less than writing it. */
-    private void noteReplay() {
-        if (!replayed) {
-            replayed = true;
-        }
-    }
-
-    /** Whether a change or a commit has been replayed. Ask before the first transaction. */
-    boolean hasReplayed() {
-        return replayed;
+    /** The end of the last change or commit that was replayed, or 0. Ask once recovery is over. */
+    long replayedLsn() {
+        return replayedLsn;
     }
 
     Path directory() {
@@ -193,14 +186,9 @@ final class TableState implements DurableState {
     /** A short replay is saved at once, and so is one that has yet to make the directory. */
     @Override
     public boolean needsCheckpointAfter(long replayedBytes) {
-        checkpointIsLate = !isNew
-                && replayedBytes >= opened().context.settings().get(Storage.RECOVERY_CHECKPOINT_THRESHOLD)
-                && salvageNote().isEmpty();
-        return !checkpointIsLate;
-    }
-
-    boolean checkpointIsLate() {
-        return checkpointIsLate;
+        return isNew
+                || replayedBytes < opened().context.settings().get(Storage.RECOVERY_CHECKPOINT_THRESHOLD)
+                || salvageNote().isPresent();
     }
 
     @Override
@@ -214,7 +202,7 @@ final class TableState implements DurableState {
     }
 
     private void redo(LogRecord record) {
-        noteReplay();
+        replayedLsn = record.end().value();
         noteSalvage();
         if (record.blocks().isEmpty()) {
             relations()
@@ -234,7 +222,7 @@ final class TableState implements DurableState {
 
     @Override
     public void committed(long transactionId, long commitEndLsn) {
-        noteReplay();
+        replayedLsn = commitEndLsn;
         HotStandby standby = hot;
         if (standby == null) {
             opened().commits.mark(transactionId, commitEndLsn);

@@ -97,7 +97,10 @@ public final class Cutter {
      * @throws Throwable the first thing that the examiner threw, which ends the cutting, or else what the program threw
      */
     public void run(Body program, IntPredicate where, Consumer<CutPoint> examiner) throws Throwable {
-        board.onStatement(sql -> story.statement(sql, crew.sender()));
+        board.onStatement(sql -> {
+            Optional<StackTraceElement[]> sender = crew.sender();
+            story.statement(sql, () -> sender);
+        });
         inTurn(() -> plan = new Plan(where, examiner));
         Throwable failure = null;
         try {
@@ -152,7 +155,8 @@ public final class Cutter {
         if (trespasses()) {
             throw new IllegalStateException(WRONG_DISK);
         } else if (!Thread.currentThread().getName().startsWith("miniwal backend")) {
-            story.statement(sql, Optional.of(new Throwable().getStackTrace()));
+            Throwable here = new Throwable();
+            story.statement(sql, () -> Optional.of(here.getStackTrace()));
         }
     }
 

@@ -30,11 +30,14 @@ final class Narrative {
         latest.addLast(line);
     }
 
-    void statement(String sql, Optional<StackTraceElement[]> stack) {
+    void statement(String sql, Supplier<Optional<StackTraceElement[]>> stack) {
         add(() -> {
             String text = sql.strip().replaceAll("\\s+", " ");
             return "Sent \"" + (text.length() > LONGEST_SQL ? text.substring(0, LONGEST_SQL) + "..." : text) + "\""
-                    + stack.flatMap(code::tell).map(place -> " in " + place).orElse("") + ".";
+                    + stack.get()
+                            .flatMap(code::tell)
+                            .map(place -> " in " + place)
+                            .orElse("") + ".";
         });
     }
 

@@ -26,9 +26,11 @@ import org.jspecify.annotations.Nullable;
 public record Relationship(ForeignKey key, TypedTable child, TypedTable parent) {
     /** Locks both tables. Returns null if the foreign key has been dropped meanwhile. */
     public static @Nullable Relationship open(ForeignKey key, Tables tables, LockMode onChild) {
-        if (tables.lock(key.table(), onChild) == null || tables.lock(key.parent(), LockMode.ROW_SHARE) == null) {
+        if (tables.lock(key.table(), onChild) == null) {
             return null;
         }
+        // A parent that was dropped has taken the key along. One that a salvage lost has not, and is an error below.
+        tables.lock(key.parent(), LockMode.ROW_SHARE);
         TypedTable child = tables.get(key.table());
         return child.definition().foreignKeys().stream()
                 .filter(known -> known.title().oid() == key.title().oid())
