@@ -1,6 +1,7 @@
 package dev.miniwal.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.miniwal.testkit.junit.Machine;
 import java.sql.Connection;
@@ -12,6 +13,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.RepetitionInfo;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.data.jpa.test.autoconfigure.DataJpaTest;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -21,6 +23,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 @AutoConfigureMiniwal
 class RollbacksTest {
     private static final Set<Long> TRANSACTIONS = new HashSet<>();
+    private static final Set<Long> BLOCKS = new HashSet<>();
     private static final Set<Connection> LEAKED = new HashSet<>();
 
     @Autowired
@@ -35,7 +38,7 @@ class RollbacksTest {
                 create table item (id serial primary key);
                 insert into item default values;
                 create sequence restarted; alter sequence restarted restart with 100;
-                create sequence falling increment -1""");
+                create sequence falling increment -1; create sequence striding increment 10""");
     }
 
     private long number(String sql) {
@@ -55,7 +58,26 @@ class RollbacksTest {
         assertThat(number("insert into item default values returning id")).isEqualTo(2);
         assertThat(number("select nextval('restarted')")).isEqualTo(100);
         assertThat(number("select nextval('falling')")).isEqualTo(-1);
-        number("select setval('restarted', 500, false)");
+        assertThat(number("select nextval('striding')")).isOne();
+    }
+
+    @RepeatedTest(3)
+    void aSessionHasNoLastValue() {
+        jdbc.execute("savepoint asking");
+        assertThatThrownBy(() -> number("select lastval()")).hasMessageContaining("not yet defined");
+        jdbc.execute("rollback to asking");
+
+        jdbc.update("insert into item default values");
+    }
+
+    /** Hibernate may hold any block that was ever taken. */
+    @RepeatedTest(4)
+    void aSequenceOfBlocksNeverGoesBack(RepetitionInfo repetition) {
+        if (repetition.getCurrentRepetition() % 2 == 0) {
+            number("select setval('note_seq', 1, false)");
+        } else {
+            assertThat(BLOCKS.add(number("select nextval('note_seq')"))).isTrue();
+        }
     }
 
     @RepeatedTest(2)

@@ -24,7 +24,7 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
     /** {@code wal_writer_delay} and {@code wal_writer_flush_after}. */
     public record Options(Duration delay, long flushAfterBytes) {}
 
-    /** After a sleep of so many rounds, the next comes at once, as it does when PostgreSQL's writer has hibernated. */
+    /** After a sleep of so many rounds, a round comes at once, as it does when PostgreSQL's writer has hibernated. */
     private static final int LONG_SLEEP_ROUNDS = 50;
 
     private final Log log;
@@ -33,7 +33,7 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
 
     // Changed by the agent's thread only.
     private volatile Options current;
-    private volatile boolean asleep;
+    private volatile boolean wantsWaking;
     private long seenLsn;
     private long lastRoundNanos;
     private long lastFlushNanos;
@@ -45,7 +45,7 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
         this.current = options.get();
         this.seenLsn = log.reservedLsn();
         this.lastFlushNanos = scheduler.nanoTime();
-        log.onNewPage(this::endSleep);
+        log.onNewPage(this::wakeIfWanted);
     }
 
     @Override
@@ -56,13 +56,13 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
     /** Takes over the flush that an asynchronous commit did not wait for. */
     public void flushSoon(long commitLsn) {
         asyncCommitLsn.accumulateAndGet(commitLsn, Math::max);
-        if (asleep || isBacklog(LogLayout.pageStart(commitLsn))) {
+        if (wantsWaking || isBacklog(LogLayout.pageStart(commitLsn))) {
             wake();
         }
     }
 
-    private void endSleep() {
-        if (asleep) {
+    private void wakeIfWanted() {
+        if (wantsWaking) {
             wake();
         }
     }
@@ -70,17 +70,18 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
     @Override
     public int doWork() {
         current = options.get();
-        if (asleep) {
+        if (wantsWaking) {
+            wantsWaking = false;
             awaitNextRound();
         }
         lastRoundNanos = scheduler.nanoTime();
-        // Announced before looking for work, so that whatever this round misses is sure to wake the agent.
-        asleep = log.reservedLsn() == seenLsn;
+        // Announced before the log is looked at again, so that whatever this round misses is sure to wake the agent.
+        wantsWaking = log.reservedLsn() == seenLsn;
         seenLsn = log.reservedLsn();
         long fullPagesLsn = LogLayout.pageStart(seenLsn);
         long lsn = fullPagesLsn > log.flushedLsn() ? fullPagesLsn : asyncCommitLsn.get();
         if (lsn > log.flushedLsn()) {
-            asleep = false;
+            wantsWaking = false;
             writeOrFlush(lsn);
         }
         // Rest after every round: more syncs than the settings ask for would only slow the disk.
@@ -89,7 +90,6 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
 
     /** Keeps the rounds' rhythm, so that commits which come close together still share a sync. */
     private void awaitNextRound() {
-        asleep = false;
         long delay = current.delay().toNanos();
         long slept = scheduler.nanoTime() - lastRoundNanos;
         if (slept / delay < LONG_SLEEP_ROUNDS && !isBacklog(LogLayout.pageStart(asyncCommitLsn.get()))) {
@@ -113,6 +113,6 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
 
     @Override
     protected long idleNanos() {
-        return asleep ? Scheduler.FOREVER : current.delay().toNanos();
+        return wantsWaking ? Scheduler.FOREVER : current.delay().toNanos();
     }
 }

@@ -50,13 +50,21 @@ final class BlockSequences {
     void remember() {
         try {
             if (!known.isEmpty()) {
-                positions()
-                        .forEach((oid, value) -> value.filter(used -> known.contains(oid))
-                                .ifPresent(used -> highest.merge(oid, used, Math::max)));
+                positions().forEach((oid, value) -> value.ifPresent(used -> remember(oid, used)));
             }
         } catch (SQLException down) {
             // The test left its machine without power, and the positions from before it must do.
         }
+    }
+
+    void remember(long oid, long value) {
+        if (carries(oid)) {
+            highest.merge(oid, value, Math::max);
+        }
+    }
+
+    boolean carries(long oid) {
+        return known.contains(oid);
     }
 
     void restore() {

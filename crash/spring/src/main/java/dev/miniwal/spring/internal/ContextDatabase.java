@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationContext;
@@ -22,7 +23,7 @@ final class ContextDatabase {
     private LazyDatabase current = new LazyDatabase(SimDisk.create(1));
     private @Nullable StartingPoint migrated;
 
-    /** Set once a test has run on the current database, which is a fork of this. */
+    /** What the current database was forked from, once a test has run on it. */
     private @Nullable StartingPoint testedFrom;
 
     ContextDatabase() {
@@ -37,20 +38,20 @@ final class ContextDatabase {
 
     /** Forgets what earlier classes did outside their tests. */
     synchronized void beginClass() {
-        replace(migrated());
+        replace(saveMigrationsOnce());
         sequences.restore();
     }
 
     /** Keeps all that has been written so far. */
     synchronized StartingPoint save() {
-        migrated();
+        saveMigrationsOnce();
         return stopAndFork();
     }
 
     /** For a test that needs no machine. */
     synchronized void beginTest(StartingPoint start) {
-        migrated();
-        if (!start.equals(testedFrom) || current.isChanged()) {
+        saveMigrationsOnce();
+        if (!start.equals(testedFrom) || !current.isReusable()) {
             replace(start);
             sequences.restore();
             testedFrom = start;
@@ -60,19 +61,31 @@ final class ContextDatabase {
 
     synchronized void endTest(StartingPoint start) {
         LazyDatabase used = current;
-        if (used.isChanged() || !board.isAtRest()) {
+        if (!used.isReusable() || !board.isAtRest()) {
             replace(start);
-        } else {
-            board.onStatement(sql -> used.markChanged());
-            if (used.hasStarted()) {
-                used.rewindSequences(start.sequences());
-            }
+            return;
         }
+        // Any statement between two tests counts as a change, since nothing would rewind the sequences after it.
+        board.onStatement(sql -> used.markChanged());
+        if (used.hasStarted()) {
+            rewindSequences(start);
+        }
+    }
+
+    private void rewindSequences(StartingPoint start) {
+        Set<LazyDatabase.Position> found = current.sequences();
+        found.stream()
+                .filter(LazyDatabase.Position::called)
+                .forEach(position -> sequences.remember(position.oid(), position.value()));
+        start.sequences().stream()
+                .filter(position -> !found.contains(position) && !sequences.carries(position.oid()))
+                .forEach(current::rewind);
+        board.tellSessions("discard sequences");
     }
 
     /** Makes way for a test's machine, which {@code start} must connect to the board. */
     synchronized void handOver(Runnable start) {
-        migrated();
+        saveMigrationsOnce();
         discard();
         start.run();
         sequences.restore();
@@ -90,7 +103,7 @@ final class ContextDatabase {
         board.close();
     }
 
-    private StartingPoint migrated() {
+    private StartingPoint saveMigrationsOnce() {
         if (migrated == null) {
             sequences.find();
             migrated = stopAndFork();

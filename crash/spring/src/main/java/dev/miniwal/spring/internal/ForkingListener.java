@@ -5,7 +5,6 @@ import dev.miniwal.testkit.spi.extension.Surroundings;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
@@ -21,9 +20,6 @@ public final class ForkingListener implements TestExecutionListener, Ordered {
     private static final int ORDER = 3100;
 
     private static final Set<Class<?>> SEEN = ConcurrentHashMap.newKeySet();
-
-    /** Null until the class's first test. Spring makes a listener for each class. */
-    private @Nullable StartingPoint classStart;
 
     private Runnable afterTest = () -> {};
 
@@ -59,8 +55,8 @@ public final class ForkingListener implements TestExecutionListener, Ordered {
             return;
         }
         ContextDatabase database = databaseOf(spring);
-        StartingPoint start = classStart == null ? database.save() : classStart;
-        classStart = start;
+        StartingPoint start = Surroundings.classStore(test, ForkingListener.class)
+                .getOrComputeIfAbsent(StartingPoint.class, key -> database.save(), StartingPoint.class);
         MachineLife machines = Surroundings.machineLife(test);
         if (machines.isNeeded(test)) {
             afterTest = () -> database.takeBack(() -> machines.end(test), start);

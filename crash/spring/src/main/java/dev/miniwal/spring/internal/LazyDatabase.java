@@ -17,14 +17,12 @@ final class LazyDatabase implements WalListener {
             "\\s*(select|insert|update|delete|with|begin|commit|rollback|savepoint|release)\\b",
             Pattern.CASE_INSENSITIVE);
 
-    /** The names of all functions that change a session or the engine, and of some that do not. */
-    private static final Pattern LASTING_CALL =
-            Pattern.compile("\\b(pg_|injection_points_|set_config)", Pattern.CASE_INSENSITIVE);
+    /** A second command, or the start of any function's name that may change a session or the engine. */
+    private static final Pattern NOT_PLAIN =
+            Pattern.compile(";\\s*\\S|\\b(pg_|injection_points_|set_config|setval)", Pattern.CASE_INSENSITIVE);
 
-    /** {@link BlockSequences} has the others. */
-    private static final String POSITIONS = """
-            select seqrelid::int8, last_value, is_called from pg_sequence, pg_get_sequence_data(seqrelid::regclass)
-            where seqincrement <= 1""";
+    private static final String POSITIONS =
+            "select seqrelid::int8, last_value, is_called from pg_sequence, pg_get_sequence_data(seqrelid::regclass)";
 
     /** Where a sequence stands. */
     record Position(long oid, long value, boolean called) {}
@@ -63,7 +61,7 @@ final class LazyDatabase implements WalListener {
 
     /** Takes note of a statement. When in doubt, it counts as a change. */
     void saw(String sql) {
-        if (!PLAIN_COMMAND.matcher(sql).lookingAt() || LASTING_CALL.matcher(sql).find()) {
+        if (!PLAIN_COMMAND.matcher(sql).lookingAt() || NOT_PLAIN.matcher(sql).find()) {
             markChanged();
         }
     }
@@ -77,9 +75,9 @@ final class LazyDatabase implements WalListener {
         changed = true;
     }
 
-    /** Whether anything has happened that a rollback does not undo, other than to sequences. */
-    synchronized boolean isChanged() {
-        return changed || (database != null && !database.engine().isRunning());
+    /** Whether nothing has happened that a rollback does not undo, other than to sequences. */
+    synchronized boolean isReusable() {
+        return !changed && (database == null || database.engine().isRunning());
     }
 
     synchronized Set<Position> sequences() {
@@ -91,16 +89,11 @@ final class LazyDatabase implements WalListener {
                 .collect(Collectors.toSet());
     }
 
-    synchronized void rewindSequences(Set<Position> wanted) {
-        Set<Position> found = sequences();
+    synchronized void rewind(Position position) {
         if (rewind == null) {
             rewind = database().connect().prepare("select setval($1::int8::regclass, $2::int8, $3::bool)");
         }
-        for (Position position : wanted) {
-            if (!found.contains(position)) {
-                rewind.query(position.oid, position.value, position.called);
-            }
-        }
+        rewind.query(position.oid, position.value, position.called);
     }
 
     /** Returns a disk whose forks have nothing to recover. */

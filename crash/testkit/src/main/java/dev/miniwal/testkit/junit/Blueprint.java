@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionConfigurationException;
 import org.junit.jupiter.api.extension.ExtensionContext;
-import org.junit.jupiter.api.extension.ExtensionContext.Namespace;
 import org.junit.platform.commons.annotation.Testable;
 import org.junit.platform.commons.support.AnnotationSupport;
 import org.junit.platform.commons.support.HierarchyTraversalMode;
@@ -79,8 +78,8 @@ final class Blueprint {
     }
 
     /** Whether the test could tell its machine from a database with default settings on the starting disk. */
-    boolean isOfConcern() {
-        Stream<Method> aroundIt = outwards(test)
+    boolean needsMachine() {
+        Stream<Method> callbacks = outwards(test)
                 .flatMap(context -> context.getTestClass().stream())
                 .distinct()
                 .flatMap(type ->
@@ -88,7 +87,7 @@ final class Blueprint {
                                 .stream());
         return isCrashTest()
                 || !simulated.equals(DEFAULTS)
-                || Stream.concat(Stream.of(test.getRequiredTestMethod()), aroundIt)
+                || Stream.concat(Stream.of(test.getRequiredTestMethod()), callbacks)
                         .anyMatch(method -> AnnotationSupport.isAnnotated(method, Template.class)
                                 || Stream.of(method.getParameters()).anyMatch(Fixture::offers));
     }
@@ -104,12 +103,7 @@ final class Blueprint {
 
     /** A machine on a fork of the template. The class's store builds that once, however many threads ask. */
     Machine newMachine() {
-        ExtensionContext testClass = outwards(test)
-                .filter(context -> context.getTestMethod().isEmpty())
-                .findFirst()
-                .orElseThrow();
-        SimDisk template = testClass
-                .getStore(Namespace.create(Blueprint.class, test.getRequiredTestClass()))
+        SimDisk template = Surroundings.classStore(test, Blueprint.class)
                 .getOrComputeIfAbsent(simulated, key -> buildTemplate(), SimDisk.class);
         return machineOn(template.fork(seed), switchboard());
     }

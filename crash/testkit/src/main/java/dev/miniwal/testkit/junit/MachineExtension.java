@@ -55,7 +55,7 @@ final class MachineExtension
 
     @Override
     public boolean isNeeded(ExtensionContext test) {
-        return new Blueprint(test).isOfConcern();
+        return new Blueprint(test).needsMachine();
     }
 
     @Override

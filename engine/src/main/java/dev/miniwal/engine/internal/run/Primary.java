@@ -112,8 +112,8 @@ public final class Primary implements Role {
         binding.state().recovered();
         if (!recovered.replayed()) {
             protocol.preallocate();
-        } else if (isPromoted || needsCheckpointFirst()) {
-            // A new timeline is recorded by nothing else.
+        } else if (needsCheckpointFirst(isPromoted)) {
+
             protocol.take(CheckpointCause.END_OF_RECOVERY, Pacer.IMMEDIATE);
         } else {
             checkpointer.checkpointSoon();
@@ -127,12 +127,15 @@ public final class Primary implements Role {
         agents.forEach(BackgroundAgent::start);
     }
 
-    /** Only the checkpoint after a recovery ends a salvage's gap, and tells a slot's reader of the crash. */
-    private boolean needsCheckpointFirst() {
+    /** Only that checkpoint records a new timeline, ends a salvage's gap, and tells a slot's reader of the crash. */
+    private boolean needsCheckpointFirst(boolean isPromoted) {
         boolean followsCommits =
                 shipping.slots().all().stream().anyMatch(slot -> slot.commits().isPresent());
         long replayedBytes = log.reservedLsn() - directory.control().data().redoLsn();
-        return binding.gap().isPresent() || followsCommits || binding.state().needsCheckpointAfter(replayedBytes);
+        return isPromoted
+                || binding.gap().isPresent()
+                || followsCommits
+                || binding.state().needsCheckpointAfter(replayedBytes);
     }
 
     /** The log goes to disk before the data, and then so does the word that it has. */

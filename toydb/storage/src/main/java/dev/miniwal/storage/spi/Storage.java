@@ -187,7 +187,7 @@ public final class Storage implements AutoCloseable {
                     engine.checkpoint();
                 }
                 new UnloggedTables(relations, state.directory())
-                        .atStart(atStart, engine.control().redo().value(), state.replayedLsn() > 0, repairer.xact());
+                        .atStart(atStart, engine.control().redo().value(), state.hasReplayed(), repairer.xact());
                 transactions = open;
             }
             return open;

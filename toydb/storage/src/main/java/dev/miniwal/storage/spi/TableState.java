@@ -171,6 +171,10 @@ final class TableState implements DurableState {
         return replayedLsn;
     }
 
+    boolean hasReplayed() {
+        return replayedLsn > 0;
+    }
+
     Path directory() {
         return opened().directory;
     }

@@ -134,7 +134,7 @@ public final class Log {
         writer.observeWith(observer);
     }
 
-    /** The action runs on an inserter's thread, each time that a page of the buffers has filled. */
+    /** The action runs on an inserter's thread, each time that one begins a page. */
     public void onNewPage(Runnable action) {
         inserter.onNewPage(action);
     }

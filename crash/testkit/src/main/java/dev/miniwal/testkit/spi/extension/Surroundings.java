@@ -36,6 +36,15 @@ public final class Surroundings {
                 : Optional.empty();
     }
 
+    /** A store for all the tests of this one's class, or of one invocation of a class template. */
+    public static ExtensionContext.Store classStore(ExtensionContext test, Class<?> owner) {
+        ExtensionContext context = test;
+        while (context.getTestMethod().isPresent()) {
+            context = context.getParent().orElseThrow();
+        }
+        return context.getStore(ExtensionContext.Namespace.create(owner, test.getRequiredTestClass()));
+    }
+
     /** From now on the kit leaves it to the caller to start and end the machines of a class's tests. */
     public static void takeOverMachines(ExtensionContext testClass) {
         testClass.getStore(NAMESPACE).put(Boolean.class, Optional.of(true));

@@ -33,6 +33,7 @@ final class Line {
     private boolean unsynced;
     private boolean inTransaction;
     private boolean working;
+    private @Nullable Message aside;
 
     Line(Switchboard board, Socket socket) throws IOException {
         socket.setTcpNoDelay(true);
@@ -67,11 +68,15 @@ final class Line {
             return;
         }
         for (Message message = Message.read(in); message.type != 'X'; message = Message.read(in)) {
+            Message first = takeAside();
             Switchboard.Target next = route(message);
             if (!next.equals(server) || session.wasDropped()) {
                 session.leave(state);
                 server = next;
                 session = resume(server, login);
+            }
+            if (first != null) {
+                session.sendQuietly(first);
             }
             Optional<String> sql = state.note(message);
             if (sql.isPresent()) {
@@ -86,6 +91,21 @@ final class Line {
             }
         }
         session.flush();
+    }
+
+    void tellSession(String sql) {
+        aside = Message.query(sql);
+    }
+
+    /** Only between two rounds, or its answer would be mixed with the client's. */
+    private @Nullable Message takeAside() {
+        synchronized (board) {
+            Message due = isAtRest() ? aside : null;
+            if (due != null) {
+                aside = null;
+            }
+            return due;
+        }
     }
 
     private Switchboard.Target route(Message message) throws IOException {

@@ -11,6 +11,8 @@ final class SessionState {
     private static final Pattern SETTING =
             Pattern.compile("(?is)\\s*(re)?set\\s+(?!local\\b|transaction\\b|constraints\\b)[^;]*;?\\s*");
 
+    private static final Pattern SHOW = Pattern.compile("(?i)show [^;]*;?\\s*");
+
     /** The messages that would tell another session the same, by statement name or by text, oldest first. */
     private final Map<String, Message> told = new LinkedHashMap<>();
 
@@ -50,6 +52,7 @@ final class SessionState {
             told.put("Q" + sql, Message.query(sql));
             return Optional.empty();
         }
-        return Optional.of(sql).filter(text -> !text.isBlank() && !text.regionMatches(true, 0, "show ", 0, 5));
+        return Optional.of(sql)
+                .filter(text -> !text.isBlank() && !SHOW.matcher(text).matches());
     }
 }

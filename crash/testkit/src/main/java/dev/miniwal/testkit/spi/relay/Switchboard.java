@@ -96,6 +96,11 @@ public final class Switchboard implements AutoCloseable {
         return lines.stream().allMatch(Line::isAtRest);
     }
 
+    /** Has each client's session run a command before its next transaction, unknown to the client. */
+    public synchronized void tellSessions(String sql) {
+        lines.forEach(line -> line.tellSession(sql));
+    }
+
     /** Keeps the connected server's answers from its clients, until the hold is closed. */
     public synchronized Hold hold() {
         hold = new Hold();

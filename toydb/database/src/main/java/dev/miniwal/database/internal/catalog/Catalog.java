@@ -174,7 +174,7 @@ public final class Catalog {
         T found = objects.get(oid);
         if (found == null) {
             throw DATA_CORRUPTED.error(
-                    "the object with OID " + oid + " was lost in a salvage; drop or truncate the table that needs it");
+                    "the object with OID " + oid + " was lost in a salvage; drop the table that needs it");
         }
         return found;
     }

@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A foreign key between two locked tables. A key is the values of its columns, in the parent's types. */
 public record Relationship(ForeignKey key, TypedTable child, TypedTable parent) {
-    /** Locks both tables. Returns null if the foreign key has been dropped meanwhile. */
+    /** Locks both tables. Returns null if the key has been dropped meanwhile, and throws if a salvage lost its parent. */
     public static @Nullable Relationship open(ForeignKey key, Tables tables, LockMode onChild) {
         if (tables.lock(key.table(), onChild) == null) {
             return null;
         }
-        // A parent that was dropped has taken the key along. One that a salvage lost has not, and is an error below.
+        // A parent that was dropped has taken the key along, so it is the key that is looked for.
         tables.lock(key.parent(), LockMode.ROW_SHARE);
         TypedTable child = tables.get(key.table());
         return child.definition().foreignKeys().stream()

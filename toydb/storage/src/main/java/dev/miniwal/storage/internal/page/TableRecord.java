@@ -1,15 +1,15 @@
 package dev.miniwal.storage.internal.page;
 
-import dev.miniwal.wal.BlockReference;
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.miniwal.engine.Transaction;
+import dev.miniwal.wal.BlockReference;
 import dev.miniwal.wal.LogRecord;
 import dev.miniwal.wal.RecordBuilder;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a record means. Redo needs only a record's blocks; its main data is for people, and names the table and the key
@@ -92,7 +92,8 @@ public final class TableRecord {
         Type type = TYPES.get(number);
         int relation = data.getInt();
         List<BlockReference> blocks = record.blocks();
-        boolean blocksAgree = blocks.isEmpty() ? type == Type.REMOVE : blocks.get(0).relation() == relation;
+        boolean blocksAgree =
+                blocks.isEmpty() ? type == Type.REMOVE : blocks.get(0).relation() == relation;
         return blocksAgree && data.getChar() <= data.remaining() ? type : null;
     }
 
