@@ -110,7 +110,7 @@ class CommitTest extends OnSimDisk {
     }
 
     @Test
-    void anIdleWalWriterHibernatesAndACommitWakesIt() {
+    void anIdleWalWriterSleepsUntilACommitWakesIt() {
         Environment seeded = Environment.seeded(1);
         AtomicInteger rests = new AtomicInteger();
         Scheduler counting = (Scheduler) java.lang.reflect.Proxy.newProxyInstance(
@@ -125,10 +125,8 @@ class CommitTest extends OnSimDisk {
         ledger.environment = new Environment(counting, seeded.clock(), seeded.random());
         ledger.open();
 
-        ledger.idle(Duration.ofSeconds(11));
-        assertThat(rests.getAndSet(0)).isEqualTo(51);
         ledger.idle(Duration.ofSeconds(100));
-        assertThat(rests).hasValue(20);
+        assertThat(rests).hasValue(1);
 
         Lsn end = ledger.commit();
         ledger.idle(Duration.ofMillis(10));
