@@ -36,6 +36,7 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
     private volatile boolean wantsWaking;
     private long seenLsn;
     private long lastRoundNanos;
+    private long restNanos;
     private long lastFlushNanos;
 
     public WalWriter(Scheduler scheduler, Fuse fuse, Log log, Supplier<Options> options) {
@@ -70,10 +71,25 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
     @Override
     public int doWork() {
         current = options.get();
-        if (wantsWaking) {
-            wantsWaking = false;
-            awaitNextRound();
+        restNanos = wantsWaking ? nanosToNextRound() : 0;
+        wantsWaking = false;
+        if (restNanos == 0) {
+            round();
+            restNanos = wantsWaking ? Scheduler.FOREVER : current.delay().toNanos();
         }
+        // Rest after every round: more syncs than the settings ask for would only slow the disk.
+        return 0;
+    }
+
+    /** After a sleep the rounds keep their rhythm, so that commits which come close together still share a sync. */
+    private long nanosToNextRound() {
+        long delay = current.delay().toNanos();
+        long slept = scheduler.nanoTime() - lastRoundNanos;
+        boolean atOnce = slept / delay >= LONG_SLEEP_ROUNDS || isBacklog(LogLayout.pageStart(asyncCommitLsn.get()));
+        return atOnce ? 0 : delay - slept % delay;
+    }
+
+    private void round() {
         lastRoundNanos = scheduler.nanoTime();
         // Announced before the log is looked at again, so that whatever this round misses is sure to wake the agent.
         wantsWaking = log.reservedLsn() == seenLsn;
@@ -83,17 +99,6 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
         if (lsn > log.flushedLsn()) {
             wantsWaking = false;
             writeOrFlush(lsn);
-        }
-        // Rest after every round: more syncs than the settings ask for would only slow the disk.
-        return 0;
-    }
-
-    /** Keeps the rounds' rhythm, so that commits which come close together still share a sync. */
-    private void awaitNextRound() {
-        long delay = current.delay().toNanos();
-        long slept = scheduler.nanoTime() - lastRoundNanos;
-        if (slept / delay < LONG_SLEEP_ROUNDS && !isBacklog(LogLayout.pageStart(asyncCommitLsn.get()))) {
-            rest(delay - slept % delay);
         }
     }
 
@@ -113,6 +118,6 @@ public final class WalWriter extends BackgroundAgent implements OptionalWork {
 
     @Override
     protected long idleNanos() {
-        return wantsWaking ? Scheduler.FOREVER : current.delay().toNanos();
+        return restNanos;
     }
 }

@@ -55,8 +55,7 @@ public final class ForkingListener implements TestExecutionListener, Ordered {
             return;
         }
         ContextDatabase database = databaseOf(spring);
-        StartingPoint start = Surroundings.classStore(test, ForkingListener.class)
-                .getOrComputeIfAbsent(StartingPoint.class, key -> database.save(), StartingPoint.class);
+        StartingPoint start = Surroundings.perClass(test, StartingPoint.class, StartingPoint.class, database::save);
         MachineLife machines = Surroundings.machineLife(test);
         if (machines.isNeeded(test)) {
             afterTest = () -> database.takeBack(() -> machines.end(test), start);

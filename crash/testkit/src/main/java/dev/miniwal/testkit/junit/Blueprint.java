@@ -103,8 +103,7 @@ final class Blueprint {
 
     /** A machine on a fork of the template. The class's store builds that once, however many threads ask. */
     Machine newMachine() {
-        SimDisk template = Surroundings.classStore(test, Blueprint.class)
-                .getOrComputeIfAbsent(simulated, key -> buildTemplate(), SimDisk.class);
+        SimDisk template = Surroundings.perClass(test, simulated, SimDisk.class, this::buildTemplate);
         return machineOn(template.fork(seed), switchboard());
     }
 

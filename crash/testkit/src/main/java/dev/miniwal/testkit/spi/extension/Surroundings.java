@@ -3,6 +3,7 @@ package dev.miniwal.testkit.spi.extension;
 import dev.miniwal.simdisk.SimDisk;
 import dev.miniwal.testkit.spi.relay.Switchboard;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** What another extension can set, on a test's context or one around it, before the test's machine is made. */
@@ -36,13 +37,14 @@ public final class Surroundings {
                 : Optional.empty();
     }
 
-    /** A store for all the tests of this one's class, or of one invocation of a class template. */
-    public static ExtensionContext.Store classStore(ExtensionContext test, Class<?> owner) {
+    /** A value that is made once for all the tests of this one's class, or of one invocation of a class template. */
+    public static <T> T perClass(ExtensionContext test, Object key, Class<T> type, Supplier<T> first) {
         ExtensionContext context = test;
         while (context.getTestMethod().isPresent()) {
             context = context.getParent().orElseThrow();
         }
-        return context.getStore(ExtensionContext.Namespace.create(owner, test.getRequiredTestClass()));
+        return context.getStore(NAMESPACE.append(test.getRequiredTestClass()))
+                .getOrComputeIfAbsent(key, absent -> first.get(), type);
     }
 
     /** From now on the kit leaves it to the caller to start and end the machines of a class's tests. */

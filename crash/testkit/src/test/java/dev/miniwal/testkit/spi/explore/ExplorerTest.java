@@ -67,7 +67,8 @@ class ExplorerTest {
 
     @Test
     void aFindingShrinksToAScenarioThatFailsInTheSameWordsUntilItIsMended() {
-        Finding shrunk = Shrinker.shrink(findWithout(Safeguard.DIRECTORY_SYNC), best -> {});
+        Finding shrunk = new Explorer(1, Map.of("disable_safeguards", "directory_sync"), 4)
+                .shrink(findWithout(Safeguard.DIRECTORY_SYNC), best -> {});
         ScenarioFile scenario = ScenarioFile.parse("found", shrunk.toScenario("Found."));
 
         assertThat(shrunk.steps()).hasSizeLessThanOrEqualTo(15);
