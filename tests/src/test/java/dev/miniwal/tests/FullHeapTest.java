@@ -36,7 +36,7 @@ class FullHeapTest {
         public static void main(String[] args) throws Exception {
             BlockingQueue<String> notices = new LinkedBlockingQueue<>();
             Database database = Database.builder(Path.of(args[0]))
-                    .set("wal_writer_delay", "1ms")
+                    .set("archive_timeout", "1s") // The checkpointer then wakes, and needs memory.
                     .listener(new WalListener() {
                         @Override
                         public void panicked(EngineStoppedException reason) {
