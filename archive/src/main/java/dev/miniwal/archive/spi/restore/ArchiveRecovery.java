@@ -21,6 +21,7 @@ import dev.miniwal.wal.WalException;
 import dev.miniwal.wal.host.Scheduler;
 import dev.miniwal.wal.spi.commit.TransactionIds;
 import dev.miniwal.wal.spi.format.CheckpointPayload;
+import dev.miniwal.wal.spi.format.LogIdentity;
 import dev.miniwal.wal.spi.format.LogLayout;
 import dev.miniwal.wal.spi.format.RecordKind;
 import dev.miniwal.wal.spi.read.LogEnd;
@@ -199,7 +200,7 @@ public final class ArchiveRecovery {
         int timeline = reader.history().timelineAt(replayLsn);
         long neededLsn = distrust
                 ? replayLsn
-                : Math.min(reader.end().failedAtLsn(), reader.history().endOf(timeline) - 1);
+                : Math.min(firstUnsureLsn(timeline), reader.history().endOf(timeline) - 1);
         long segment = layout.segmentOf(neededLsn);
         boolean begun = replayLsn > Math.max(layout.segmentStart(segment), plan.redoLsn());
         IncomingLog.Start start = new IncomingLog.Start(
@@ -211,6 +212,20 @@ public final class ArchiveRecovery {
                 new SegmentSupply(disk, scheduler, fuse, instruments, restored.enter(timeline, segment), fill);
         reader.beginStream(restored::noteRead);
         return new IncomingLog(disk, fuse, instruments, restored, supply, start, news);
+    }
+
+    /**
+     * Where reading failed, unless that is the start of a segment and the one before was never finished. What looked like
+     * the head of a record there may be old bytes.
+     */
+    private long firstUnsureLsn(int timeline) {
+        LogIdentity identity = plan.identity().onTimeline(timeline);
+        long failedAtLsn = reader.end().failedAtLsn();
+        boolean crossesIntoSegment =
+                failedAtLsn > replayLsn && identity.layout().offsetInSegment(failedAtLsn) == 0;
+        return crossesIntoSegment && !restored.isFinished(identity.fileNameAt(failedAtLsn - 1))
+                ? failedAtLsn - 1
+                : failedAtLsn;
     }
 
     /** Replays a stream as far as it is flushed, and says whether it ran out of log. */

@@ -121,6 +121,11 @@ final class RestoredFiles implements RestoreSource.Keeper {
         }
     }
 
+    /** Whether all of a segment has come, from the archive or a stream. */
+    boolean isFinished(String name) {
+        return queue.isDone(name) || queue.isReady(name);
+    }
+
     /** What a backup copied of the original's older segments, and of their marks, may be half one thing and half another. */
     void dropCopiedLeftovers(long redoLsn) {
         LogLayout layout = directory.identity().layout();
