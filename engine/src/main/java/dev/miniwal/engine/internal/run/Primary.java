@@ -113,7 +113,6 @@ public final class Primary implements Role {
         if (!recovered.replayed()) {
             protocol.preallocate();
         } else if (needsCheckpointFirst(isPromoted)) {
-
             protocol.take(CheckpointCause.END_OF_RECOVERY, Pacer.IMMEDIATE);
         } else {
             checkpointer.checkpointSoon();
