@@ -124,21 +124,19 @@ final class Campaign {
         /** A run that is too short for its cut is cut after its end. */
         Cutter cutAt(int cut, Invocation<Void> body, Fixture fixture, ExtensionContext test) throws Throwable {
             Cutter cutter = cutterFor(fixture);
-            AtomicBoolean passed = new AtomicBoolean();
             AtomicBoolean reached = new AtomicBoolean();
             try (Deadline deadline = new Deadline(fixture.machine().disk())) {
                 cutter.run(body::proceed, place -> place == cut, moment -> {
                     reached.set(true);
                     try {
                         examine(moment, fixture, test);
-                        passed.set(true);
                     } finally {
                         deadline.set(patience);
                     }
                 });
             } catch (Throwable failure) {
                 // After its cut the body is only let finish, in a world that the check may have changed.
-                if (!passed.get()) {
+                if (!reached.get() || cutter.hasFinding()) {
                     throw failure;
                 }
             }

@@ -36,6 +36,13 @@ class HeldBodyTest {
     }
 
     @Test
+    void aCheckThatWasGivenUpDoesNotPassByFinishingLate() {
+        assertThat(Launch.method(Waiting.class, "letsTheCheckFinish", "miniwal.cut=1")
+                        .failure())
+                .hasMessageContaining("a lock that the body holds");
+    }
+
+    @Test
     void aBodyThatTheCheckLeftWaitingIsEnded() {
         assertThat(Launch.method(Waiting.class, "waitsForAPermit", "miniwal.patience=1", "miniwal.cut=1")
                         .passed())
@@ -73,10 +80,22 @@ class HeldBodyTest {
     static class Waiting {
         final Semaphore permit = new Semaphore(1);
         volatile int charged;
+        volatile Thread checker;
 
         @CrashTest(check = "takesTheMonitor")
         synchronized void holdsAMonitor(Path root) throws IOException {
             Files.writeString(root.resolve("file"), "data");
+        }
+
+        @CrashTest(check = "announcesItselfAndTakesTheMonitor")
+        void letsTheCheckFinish(Path root) throws Exception {
+            holdsAMonitor(root);
+            checker.join();
+        }
+
+        void announcesItselfAndTakesTheMonitor() {
+            checker = Thread.currentThread();
+            takesTheMonitor();
         }
 
         @CrashTest(check = "takesThePermit")

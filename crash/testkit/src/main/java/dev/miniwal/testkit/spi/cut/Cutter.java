@@ -176,6 +176,11 @@ public final class Cutter {
         return dataOperations;
     }
 
+    /** Whether an examiner failed, or was given up, even if it has finished since. Ask when the run is over. */
+    public boolean hasFinding() {
+        return finding != null;
+    }
+
     /** Whether a cut found more than one thread in the program's code. Ask when the run is over. */
     public boolean hadThreads() {
         return hadThreads;
